@@ -1,0 +1,1 @@
+"""The cores: one folder per algorithm, and the cells that they share."""

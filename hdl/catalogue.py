@@ -1,0 +1,20 @@
+"""Finds the algorithms: every folder here with a `description.py` is one."""
+
+from functools import cache
+from importlib import import_module
+from pathlib import Path
+
+from .description import Algorithm
+from .evidence import Evidence
+
+ROOT = Path(__file__).parent
+
+
+@cache
+def algorithms() -> dict[str, Algorithm]:
+    folders = sorted(path.parent.name for path in ROOT.glob("*/description.py"))
+    return {name: import_module(f"{__package__}.{name}.description").ALGORITHM for name in folders}
+
+
+def evidence(name: str) -> Evidence:
+    return import_module(f"{__package__}.{name}.evidence").EVIDENCE

@@ -1,0 +1,52 @@
+// A block RAM of 2^ADDR words, with one write port and one registered read port.
+//
+// rdata_o holds the word at raddr_i one clock after re_i, and keeps it while re_i is low. The caller must not use a
+// word that was never written, or one read at the edge that writes it. With MB_SIMULATION both give garbage.
+module mb_ram #(
+  parameter WIDTH = 16,
+  parameter ADDR  = 4
+) (
+  input  wire             clk_i,
+
+  input  wire             we_i,
+  input  wire [ADDR-1:0]  waddr_i,
+  input  wire [WIDTH-1:0] wdata_i,
+
+  input  wire             re_i,
+  input  wire [ADDR-1:0]  raddr_i,
+  output reg  [WIDTH-1:0] rdata_o
+);
+  (* ram_style = "block", no_rw_check *)
+  reg [WIDTH-1:0] words_q [0:(1<<ADDR)-1];
+
+  always @(posedge clk_i) begin
+    if (we_i) words_q[waddr_i] <= wdata_i;
+  end
+
+`ifdef MB_SIMULATION
+  localparam REPEATS = WIDTH / 32 + 1;
+
+  function [WIDTH-1:0] garbage(input [31:0] seed);
+    reg [31:0]           mixed;
+    reg [32*REPEATS-1:0] wide;
+    begin
+      mixed   = (seed + 32'd1) * 32'h9e3779b1;
+      wide    = {REPEATS{mixed ^ (mixed >> 15)}};
+      garbage = wide[WIDTH-1:0];
+    end
+  endfunction
+
+  integer i;
+  initial for (i = 0; i < (1 << ADDR); i = i + 1) words_q[i] = garbage(i);
+
+  reg [31:0] clocks_q = 32'd0;
+  always @(posedge clk_i) begin
+    clocks_q <= clocks_q + 32'd1;
+    if (re_i) rdata_o <= (we_i && waddr_i == raddr_i) ? garbage(clocks_q) : words_q[raddr_i];
+  end
+`else
+  always @(posedge clk_i) begin
+    if (re_i) rdata_o <= words_q[raddr_i];
+  end
+`endif
+endmodule

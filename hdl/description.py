@@ -1,0 +1,170 @@
+"""What an algorithm's folder says about itself: its parameters, and the core that a choice of them gives."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+Value = bool | int | str
+
+WORD_BITS = 32
+VERSIONS = (1, 2, 3, 4)
+HARD_VERSIONS = (2, 4)
+PIPELINED_VERSIONS = (3, 4)
+
+
+def ceil_div(a: int, b: int) -> int:
+    return -(-a // b)
+
+
+@dataclass(frozen=True)
+class Config:
+    """One point of an algorithm's design space."""
+
+    n_bits: int
+    k: int
+    version: int = 1
+    params: Mapping[str, Value] = field(default_factory=dict)
+
+    @property
+    def hard(self) -> bool:
+        return self.version in HARD_VERSIONS
+
+    @property
+    def pipelined(self) -> bool:
+        return self.version in PIPELINED_VERSIONS
+
+    def number(self, name: str) -> int:
+        return int(self.params[name])
+
+
+@dataclass(frozen=True)
+class Parameter:
+    """One of an algorithm's own parameters. It is dropped from a job whose version is not in `versions`."""
+
+    name: str
+    summary: str
+    default: Value
+    choices: Sequence[Value]
+    versions: tuple[int, ...] = VERSIONS
+    # For a default that follows from the rest of the configuration; `summary` must then say how.
+    default_for: Callable[[Config], Value] | None = None
+
+
+@dataclass(frozen=True)
+class Constant:
+    """What the host loads beside p: -1/p mod 2^bits, or R^2 mod p in that many bits."""
+
+    kind: Literal["neg_inverse", "r_squared"]
+    bits: int
+
+
+@dataclass(frozen=True)
+class Contract:
+    """All that a host needs to drive a core and to judge its results. Plain data, since it travels to workers."""
+
+    n_bits: int
+    r_exponent: int
+    # The longest product. It only sets time limits and the number of vectors: reported cycles are counted.
+    expected_cycles: int
+    # The widest modulus with which results can be fed back for ever. The core chains when this is n_bits.
+    chain_bits: int
+    constant: Constant | None = None
+    operation: Literal["product", "exponentiation"] = "product"
+    # Loaded operands are below input_bound * p, and results below output_bound * p.
+    input_bound: int = 1
+    output_bound: int = 2
+    # The result is (X*Y + Q*p) / R bit for bit, and not merely congruent to it.
+    raw: bool = True
+    constant_time: bool = True
+    # The next operands can be written, and their product started, while a product runs.
+    overlaps: bool = False
+
+    @property
+    def chains(self) -> bool:
+        return self.chain_bits >= self.n_bits
+
+    @property
+    def operand_words(self) -> int:
+        """Bus words in each of X, Y and p."""
+        return self._words_below(self.input_bound)
+
+    @property
+    def result_words(self) -> int:
+        return self._words_below(self.output_bound)
+
+    @property
+    def constant_words(self) -> int:
+        return ceil_div(self.constant.bits, WORD_BITS) if self.constant else 0
+
+    def _words_below(self, bound: int) -> int:
+        return ceil_div(self.n_bits + (bound - 1).bit_length(), WORD_BITS)
+
+
+@dataclass(frozen=True)
+class Multipliers:
+    """`count` multipliers of `a_bits` by `b_bits`, of which only the low `product_bits` are used, if that is given."""
+
+    count: int
+    a_bits: int
+    b_bits: int
+    product_bits: int | None = None
+
+
+@dataclass(frozen=True)
+class Demand:
+    """Lower bounds on what a core needs. A job that exceeds its part by these is answered without running a tool."""
+
+    multipliers: tuple[Multipliers, ...] = ()
+    flip_flops: int = 0
+
+
+@dataclass(frozen=True)
+class Core:
+    """A configured core: a Verilog module on the common port list, its parameter values, and what it promises."""
+
+    module: str
+    parameters: Mapping[str, int]
+    contract: Contract
+    demand: Demand = Demand()
+
+
+@dataclass(frozen=True)
+class Algorithm:
+    """The description that a folder under `hdl/` exports as `ALGORITHM`."""
+
+    name: str
+    title: str
+    citation: str
+    # R, the operand and result ranges, chaining and the cycle count, as short texts for `/algorithms` and the docs.
+    r: str
+    inputs: str
+    output: str
+    chaining: str
+    cycles: str
+    # With a single choice of k or of version, that field does not apply, and a sweep's value for it is dropped.
+    k: Sequence[int]
+    default_k: int
+    build: Callable[[Config], Core]
+    versions: tuple[int, ...] = VERSIONS
+    n_bits: range = range(16, 4097)
+    parameters: tuple[Parameter, ...] = ()
+    # Says why a combination of values that are each allowed cannot be built, or returns None.
+    refuse: Callable[[Config], str | None] = lambda _: None
+
+    def parameters_of(self, version: int) -> tuple[Parameter, ...]:
+        return tuple(parameter for parameter in self.parameters if version in parameter.versions)
+
+    def with_defaults(self, config: Config) -> Config:
+        """The configuration with exactly the parameters that apply to it."""
+        params: dict[str, Value] = {}
+        for parameter in self.parameters_of(config.version):
+            if parameter.name in config.params:
+                params[parameter.name] = config.params[parameter.name]
+            elif parameter.default_for:
+                params[parameter.name] = parameter.default_for(replace(config, params=dict(params)))
+            else:
+                params[parameter.name] = parameter.default
+        return replace(config, params=params)
+
+    def core(self, config: Config) -> Core:
+        return self.build(self.with_defaults(config))

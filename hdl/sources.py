@@ -1,0 +1,68 @@
+"""The Verilog of a configured core: a generated top module without parameters, and every cell below it."""
+
+import re
+from functools import cache
+
+from .catalogue import ROOT
+from .description import Contract, Core
+from .ports import PORT_LIST_VERSION, PORTS
+
+TOP = "mb_core"
+
+_COMMENT = re.compile(r"//.*?$|/\*.*?\*/", re.DOTALL | re.MULTILINE)
+_MODULE_NAME = re.compile(r"\bmb_\w+")
+
+
+def sources(core: Core, top: str = TOP) -> dict[str, str]:
+    """File names and their text, sorted by name."""
+    files = {f"{top}.v": _top_module(core, top)}
+    wanted = [core.module]
+    while wanted:
+        module = wanted.pop()
+        if f"{module}.v" not in files:
+            files[f"{module}.v"] = text = library()[module]
+            wanted += [name for name in _MODULE_NAME.findall(_COMMENT.sub("", text)) if name in library()]
+    return dict(sorted(files.items()))
+
+
+@cache
+def library() -> dict[str, str]:
+    """The text of every module under `hdl/`, by name. Line ends are normalised, so hashes agree across systems."""
+    return {path.stem: path.read_text(encoding="utf-8") for path in ROOT.glob("*/mb_*.v")}
+
+
+def _top_module(core: Core, top: str) -> str:
+    header = "".join(f"// {line}\n" for line in _usage(core.contract))
+    ports = ",\n".join(
+        f"  {'input ' if port.is_input else 'output'} wire {f'[{port.width - 1}:0]' if port.width > 1 else '':6} "
+        + port.name
+        for port in PORTS
+    )
+    parameters = ", ".join(f".{name}({int(value)})" for name, value in core.parameters.items())
+    connections = ",\n".join(f"    .{port.name}({port.name})" for port in PORTS)
+    return (
+        f"{header}module {top} (\n{ports}\n);\n"
+        f"  {core.module} #({parameters}) u_core (\n{connections}\n  );\nendmodule\n"
+    )
+
+
+def _usage(contract: Contract) -> list[str]:
+    def below(bound: int) -> str:
+        return f"below {bound if bound > 1 else ''}p"
+
+    result = "X^Y mod p" if contract.operation == "exponentiation" else "congruent to X*Y/R mod p"
+    operands = "X is" if contract.operation == "exponentiation" else "X and Y are"
+    lines = [
+        f"A core on montbench's port list, version {PORT_LIST_VERSION}. Words go lowest first.",
+        f"p is odd and below 2^{contract.n_bits}; R = 2^{contract.r_exponent}.",
+        f"{operands} {below(contract.input_bound)}.",
+        f"Write X (in_sel_i = 0), Y (1) and p (2) as {contract.operand_words} words each.",
+    ]
+    if constant := contract.constant:
+        value = f"-1/p mod 2^{constant.bits}" if constant.kind == "neg_inverse" else "R^2 mod p"
+        lines.append(f"Write {value} (3) as {contract.constant_words} word(s).")
+    return [
+        *lines,
+        f"The result has {contract.result_words} words. It is {result}, and {below(contract.output_bound)}.",
+        f"It can be fed back while p is below 2^{contract.chain_bits}.",
+    ]

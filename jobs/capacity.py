@@ -1,0 +1,37 @@
+"""Whether a design fits its part, and what to say when it does not."""
+
+from ..hdl.description import Demand, Multipliers
+from .devices import Device, Resources
+
+_LABELS = {"luts": "LUTs", "ffs": "flip-flops", "dsps": "DSPs", "brams": "block RAMs"}
+
+
+def least_needed(demand: Demand, hard: bool, device: Device) -> Resources:
+    """What no tool could build the core with less of."""
+    if hard and device.dsp_bits:
+        dsps = sum(group.count * _tiles(group, *device.dsp_bits, narrowest=2) for group in demand.multipliers)
+        return Resources(ffs=demand.flip_flops, dsps=dsps)
+    # A 2 x 2 leaf has four outputs, and at least two LUTs remain of it however they merge into the adders.
+    luts = sum(2 * group.count * _tiles(group, 2, 2, narrowest=2) for group in demand.multipliers)
+    return Resources(ffs=demand.flip_flops, luts=luts)
+
+
+def shortfall(needed: Resources, device: Device, at_least: bool = False) -> str | None:
+    """A sentence on each resource that the part has too few of, or None if the design fits."""
+    has = device.capacity.model_dump()
+    short = [
+        f"{'at least ' if at_least else ''}{count} {_LABELS[name]}, and {device.name} has {has[name]}"
+        for name, count in needed.model_dump().items()
+        if count > has[name]
+    ]
+    return f"The design needs {'; '.join(short)}." if short else None
+
+
+def _tiles(group: Multipliers, a_tile: int, b_tile: int, narrowest: int) -> int:
+    """Tiles of one multiplier, leaving out slivers and unused corners, which a tool may build from logic."""
+    limit = group.product_bits or group.a_bits + group.b_bits
+    return sum(
+        min(group.a_bits - a, group.b_bits - b, limit - a - b) >= narrowest
+        for a in range(0, group.a_bits, a_tile)
+        for b in range(0, group.b_bits, b_tile)
+    )

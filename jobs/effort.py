@@ -1,0 +1,18 @@
+"""How many products a job's simulation checks."""
+
+from ..hdl.description import Core
+
+MOST_VECTORS = 200
+FEWEST_VECTORS = 16
+
+# In clocks of a small core, of which CXXRTL makes a few million per second.
+_BUDGET = 40_000_000
+
+
+def vector_count(core: Core, hard: bool) -> int:
+    """All the vectors, unless a core is so slow or so wide that they would take minutes."""
+    bits_per_operation = 1024 if hard else 64
+    multipliers = sum(group.count * group.a_bits * group.b_bits for group in core.demand.multipliers)
+    weight = 1 + core.demand.flip_flops / 256 + multipliers / bits_per_operation / 4
+    affordable = int(_BUDGET / (core.contract.expected_cycles * weight))
+    return max(FEWEST_VECTORS, min(MOST_VECTORS, affordable))

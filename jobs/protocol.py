@@ -1,0 +1,105 @@
+"""The messages between workers and the service. `docs/workers.md` describes the exchange."""
+
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, Field
+
+from ..hdl.description import Contract
+from .devices import Device
+from .figures import Failure, Figures
+
+PROTOCOL = 1
+SIMULATOR = "cxxrtl"
+NETLIST = "netlist.json"
+
+Stage = Literal["simulate", "synthesise", "place"]
+Digest = Annotated[str, Field(pattern="^[0-9a-f]{64}$", description="SHA-256, in hex.")]
+Word = Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9_.:+@-]{0,99}$")]
+FileName = Annotated[str, Field(pattern=r"^[A-Za-z0-9_][A-Za-z0-9_.-]{0,99}$")]
+Small = Annotated[int, Field(ge=0, lt=2**31)]
+
+
+class Identity(BaseModel):
+    """One toolchain as a worker has it. Two workers with the same digest give the same figures."""
+
+    toolchain: Word
+    digest: Digest
+    tools: dict[Word, Word] = Field(examples=[{"yosys": "0.71", "nextpnr": "0.11.1"}])
+    families: list[Word] = Field(default=[], description="Device families that it builds for; empty for a simulator.")
+
+
+class WorkerInfo(BaseModel):
+    name: Word
+    protocol: Small
+    method: Small
+    identities: list[Identity] = Field(max_length=100)
+    parts: list[Word] = Field(default=[], description="If not empty, the only devices that it takes work for.")
+    boards: list[Word] = []
+    labels: dict[Word, Word] = {}
+    slots: Small = Field(description="Tasks that it runs at once.")
+    memory_mb: Small = Field(description="The most that one task may use.")
+
+
+class SimulationOrder(BaseModel):
+    stage: Literal["simulate"] = "simulate"
+    sources: dict[FileName, Digest]
+    contract: Contract
+    vectors: int
+    modulus: str | None
+
+
+class SynthesisOrder(BaseModel):
+    stage: Literal["synthesise"] = "synthesise"
+    sources: dict[FileName, Digest]
+    device: Device
+    hard_multipliers: bool
+
+
+class PlacementOrder(BaseModel):
+    stage: Literal["place"] = "place"
+    netlist: Digest
+    device: Device
+    seed: int
+    target_mhz: float | None
+
+
+Order = Annotated[SimulationOrder | SynthesisOrder | PlacementOrder, Field(discriminator="stage")]
+
+
+class Claim(BaseModel):
+    key: Word = Field(description="New for each claim. Sending it again returns the same lease.")
+    wait_s: float = Field(default=0, ge=0, le=60, description="How long to wait for work.")
+
+
+class Lease(BaseModel):
+    task: int
+    attempt: int = Field(description="Every later write must carry it; a lower one is refused.")
+    title: str
+    toolchain: str
+    order: Order
+    lease_s: float
+    time_limit_s: float
+
+
+class Offer(BaseModel):
+    """The answer to a claim."""
+
+    lease: Lease | None = None
+    drain: bool = Field(default=False, description="The worker should finish what it has, and stop.")
+
+
+class Heartbeat(BaseModel):
+    attempt: Small
+    log_offset: Small = Field(default=0, description="Characters of this attempt's log sent before `log`.")
+    log: str = ""
+
+
+class Outcome(BaseModel):
+    """How an attempt ended: with figures or a failure, or with neither when the worker hands the task back."""
+
+    attempt: Small
+    figures: Figures | None = None
+    failure: Failure | None = None
+    artifacts: dict[FileName, Digest] = {}
+    commands: list[str] = []
+    seconds: float = Field(default=0, ge=0, allow_inf_nan=False)

@@ -1,0 +1,38 @@
+"""Builds the cores for tests."""
+
+import pytest
+
+from montbench.hdl.catalogue import algorithms, evidence
+from montbench.hdl.sources import sources
+from montbench.workers.simulation.simulator import Simulator
+from montbench.workers.workspace import Workspace
+
+
+def label(name, config):
+    params = "".join(f"-{key}={value}" for key, value in config.params.items())
+    return f"{name}-n{config.n_bits}-k{config.k}-v{config.version}{params}"
+
+
+def points(kind, marks=(), first=None):
+    """Each algorithm's test points of one kind, as parameters `name, config`."""
+    return [
+        pytest.param(name, algorithms()[name].with_defaults(config), id=label(name, config), marks=marks)
+        for name in algorithms()
+        for config in getattr(evidence(name), kind)[:first]
+    ]
+
+
+def edited(files, edits):
+    files = dict(files)
+    for edit in edits:
+        assert files[edit.file].count(edit.old) == 1, f"{edit.file} must hold {edit.old!r} once"
+        files[edit.file] = files[edit.file].replace(edit.old, edit.new)
+    return files
+
+
+def compiled(core, folder, edits=()):
+    folder.mkdir(exist_ok=True)
+    workspace = Workspace(folder)
+    files = edited(sources(core), edits)
+    workspace.write(files)
+    return Simulator(workspace, list(files))

@@ -1,0 +1,1 @@
+"""Workers: the run loop, simulation and the toolchains. They reach the service only over HTTP."""

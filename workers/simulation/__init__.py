@@ -1,0 +1,1 @@
+"""RTL simulation against big-integer arithmetic, with cycles counted on the way."""

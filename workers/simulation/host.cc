@@ -1,0 +1,217 @@
+// A host for any core on the common port list. It follows a script, and writes what it saw.
+//
+// Usage: host SCRIPT TRACE [WAVEFORM FIRST_CLOCK LAST_CLOCK]. Numbers in the script are decimal, and bus words hex:
+//   limit CLOCKS RESULT_WORDS   how long to wait for any one thing, and the length of a result
+//   reset                       one clock of reset, which drops every product under way
+//   write SELECT COUNT WORD...  one operand
+//   start FEEDBACK READ         a product, whose result is read in the background or left unread
+//   wait                        until every product is done, and read if it is to be
+//   idle CLOCKS
+//   stall PERCENT               from now on, pause both word streams this often
+// The trace has "write SELECT CLOCKS", "start EDGE", "done EDGE", "result EDGE WORD...", "reset" and
+// "violation EDGE TEXT". Inputs that the protocol says to ignore carry noise.
+#include <cstdint>
+#include <cstdlib>
+#include <deque>
+#include <fstream>
+#include <random>
+#include <string>
+#include <vector>
+
+#include "core.cc"
+#ifdef WAVEFORM
+#include <cxxrtl/cxxrtl_vcd.h>
+#endif
+
+namespace {
+
+class Host {
+ public:
+  explicit Host(const char *trace) : trace_(trace) {}
+
+#ifdef WAVEFORM
+  void record(const char *file, uint64_t first, uint64_t last) {
+    waveform_.open(file);
+    first_ = first;
+    last_ = last;
+    core_.debug_info(&items_, nullptr, "mb_core ");
+    vcd_.timescale(1, "ns");
+    vcd_.add_without_memories(items_);
+  }
+#endif
+
+  void follow(std::istream &script) {
+    for (std::string command; script >> std::dec >> command;) {
+      if (command == "limit") script >> limit_ >> result_words_;
+      else if (command == "reset") reset();
+      else if (command == "write") write(script);
+      else if (command == "start") start(script);
+      else if (command == "wait") until("a product or its result never came", [&] { return running_.empty() && !unread_; });
+      else if (command == "idle") for (uint64_t left = number(script); left > 0; left--) clock();
+      else if (command == "stall") script >> stall_percent_;
+      else std::exit(2);
+    }
+  }
+
+ private:
+  static uint64_t number(std::istream &script) {
+    uint64_t value = 0;
+    script >> value;
+    return value;
+  }
+
+  bool stalls() { return stall_percent_ && noise_() % 100 < stall_percent_; }
+
+  [[noreturn]] void violation(const char *text) {
+    trace_ << "violation " << edge_ << ' ' << text << std::endl;
+    std::exit(0);
+  }
+
+  template <class Condition>
+  void until(const char *otherwise, Condition met) {
+    for (uint64_t waited = 0; !met(); waited++) {
+      if (waited > limit_) violation(otherwise);
+      clock();
+    }
+  }
+
+  void reset() {
+    resetting_ = true;
+    clock();
+    resetting_ = false;
+    running_.clear();
+    words_.clear();
+    unread_ = 0;
+    abandoned_ = offered_ = false;
+    trace_ << "reset\n";
+  }
+
+  void write(std::istream &script) {
+    select_ = number(script);
+    uint64_t began = edge_;
+    for (uint64_t left = number(script); left > 0; left--) {
+      script >> std::hex >> word_ >> std::dec;
+      while (stalls()) clock();
+      writing_ = true;
+      until("in_ready_o never rose", [&] { return !writing_; });
+    }
+    trace_ << "write " << select_ << ' ' << edge_ - began << '\n';
+  }
+
+  void start(std::istream &script) {
+    script >> feedback_ >> read_;
+    starting_ = true;
+    until("ready_o never rose", [&] { return !starting_; });
+  }
+
+  // One clock period: drive the inputs, look at the outputs as the coming edge will see them, then make that edge.
+  void clock() {
+    uint32_t noise = noise_();
+    core_.p_clk__i.set<bool>(false);
+    core_.p_rst__i.set<bool>(resetting_);
+    core_.p_in__valid__i.set<bool>(writing_);
+    core_.p_in__sel__i.set<uint32_t>(writing_ ? select_ : noise >> 8 & 3);
+    core_.p_in__data__i.set<uint32_t>(writing_ ? word_ : noise * 2654435761u);
+    core_.p_start__i.set<bool>(starting_);
+    core_.p_feedback__i.set<uint32_t>(starting_ ? feedback_ : noise >> 12 & 3);
+    core_.p_out__ready__i.set<bool>(false);
+    core_.step();
+    if (!resetting_) {
+      watch_done();
+      read_result();
+      accept_inputs();
+    }
+    sample(0);
+    core_.p_clk__i.set<bool>(true);
+    core_.step();
+    sample(5);
+    edge_++;
+  }
+
+  void watch_done() {
+    if (!core_.p_done__o.get<bool>()) return;
+    if (running_.empty()) violation("done_o is high, but no product is running");
+    trace_ << "done " << edge_ << '\n';
+    abandoned_ = !running_.front();
+    unread_ += running_.front();
+    running_.pop_front();
+  }
+
+  void read_result() {
+    bool ready = unread_ && !stalls();
+    if (ready) {
+      core_.p_out__ready__i.set<bool>(true);
+      core_.step();
+    }
+    bool valid = core_.p_out__valid__o.get<bool>();
+    uint32_t word = core_.p_out__data__o.get<uint32_t>();
+    if (valid && !unread_ && !abandoned_) violation("out_valid_o is high, but no result is due");
+    if (offered_ && (!valid || word != offered_word_)) violation("a result word changed before it was taken");
+    offered_ = valid && unread_ && !ready;
+    offered_word_ = word;
+    if (!valid || !ready) return;
+    words_.push_back(word);
+    if (words_.size() < result_words_) return;
+    trace_ << "result " << edge_ + 1 << std::hex;
+    for (uint32_t taken : words_) trace_ << ' ' << taken;
+    trace_ << std::dec << '\n';
+    words_.clear();
+    unread_--;
+  }
+
+  void accept_inputs() {
+    if (core_.p_in__ready__o.get<bool>()) writing_ = false;
+    if (starting_ && core_.p_ready__o.get<bool>()) {
+      starting_ = false;
+      running_.push_back(read_);
+      trace_ << "start " << edge_ + 1 << '\n';
+    }
+  }
+
+  void sample([[maybe_unused]] unsigned offset_ns) {
+#ifdef WAVEFORM
+    if (edge_ > last_) std::exit(0);
+    if (edge_ < first_) return;
+    core_.step();
+    vcd_.sample(edge_ * 10 + offset_ns);
+    waveform_ << vcd_.buffer << std::flush;
+    vcd_.buffer.clear();
+#endif
+  }
+
+  cxxrtl_design::p_mb__core core_;
+  std::ofstream trace_;
+  std::minstd_rand noise_;
+  // The number of the latest rising edge.
+  uint64_t edge_ = 0;
+  uint64_t limit_ = 0;
+  size_t result_words_ = 0;
+  uint32_t stall_percent_ = 0, select_ = 0, word_ = 0, feedback_ = 0, offered_word_ = 0;
+  bool resetting_ = false, writing_ = false, starting_ = false, read_ = false, offered_ = false;
+  // The latest result was left unread, so its words may still be on offer.
+  bool abandoned_ = false;
+  // For each product under way, whether its result is to be read.
+  std::deque<bool> running_;
+  unsigned unread_ = 0;
+  std::vector<uint32_t> words_;
+#ifdef WAVEFORM
+  cxxrtl::debug_items items_;
+  cxxrtl::vcd_writer vcd_;
+  std::ofstream waveform_;
+  uint64_t first_ = 0, last_ = 0;
+#endif
+};
+
+}  // namespace
+
+int main(int argc, char **argv) {
+  if (argc < 3) return 2;
+  static Host host(argv[2]);
+#ifdef WAVEFORM
+  if (argc < 6) return 2;
+  host.record(argv[3], std::stoull(argv[4]), std::stoull(argv[5]));
+#endif
+  std::ifstream script(argv[1]);
+  host.follow(script);
+  return 0;
+}

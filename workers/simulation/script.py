@@ -1,0 +1,109 @@
+"""A script for the simulated host, with the result that each of its products must give."""
+
+from dataclasses import dataclass
+
+from ...hdl.description import WORD_BITS, Contract
+from ...hdl.ports import Feedback, Select
+from . import reference
+
+
+@dataclass(frozen=True)
+class Product:
+    p: int
+    x: int
+    y: int
+    expected: int
+    read: bool
+    # It starts as soon as the core allows after the one before, so the two give an interval.
+    back_to_back: bool
+    stalled: bool
+
+
+class Script:
+    """Keeps track of what the core holds, so that only the operands which change are written."""
+
+    def __init__(self, contract: Contract) -> None:
+        self.contract = contract
+        self.products: list[Product] = []
+        # For each start: its product, or None if a reset cuts it short.
+        self.starts: list[Product | None] = []
+        # For each operand written: whether it was X or Y, written to an idle core without stalls.
+        self.timed_writes: list[bool] = []
+        self._held: dict[Select, int] = {}
+        self._stalled = False
+        self._idle = True
+        patience = 4 * contract.expected_cycles + 64 * WORD_BITS * (contract.result_words + contract.constant_words)
+        self._lines = [f"limit {patience} {contract.result_words}", "reset"]
+
+    def text(self) -> str:
+        # The idle clocks give a stray done or result word the chance to show.
+        return "\n".join([*self._lines, "wait", "idle 8", ""])
+
+    def product(self, p: int, x: int, y: int, read: bool = True) -> None:
+        self._load(p, x, y)
+        self._start(Feedback.NONE, read, back_to_back=False)
+        if read:
+            self._wait()
+
+    def chain(self, p: int, x: int, y: int, feedback: Feedback, length: int, read_all: bool) -> None:
+        """Products that each take the result before them. Unless all are read, they run back to back."""
+        self._load(p, x, y)
+        for index in range(length):
+            read = read_all or self.contract.overlaps or index == length - 1
+            self._start(feedback, read, back_to_back=index > 0 and not read_all and not self.contract.overlaps)
+            if read_all:
+                self._wait()
+        self._wait()
+        # A core that promises only the residue holds some number congruent to the one that we track.
+        if not self.contract.raw:
+            self._held = {Select.P: p}
+
+    def stream(self, p: int, pairs: list[tuple[int, int]]) -> None:
+        """Independent products on a core that overlaps them, each written while the one before it runs."""
+        for index, (x, y) in enumerate(pairs):
+            self._load(p, x, y)
+            self._start(Feedback.NONE, read=True, back_to_back=index > 0)
+        self._wait()
+
+    def interrupted(self, p: int, x: int, y: int, after: int) -> None:
+        """A product that a reset cuts short, `after` clocks from its start."""
+        self._load(p, x, y)
+        self.starts.append(None)
+        self._lines += [f"start {Feedback.BOTH.value} 0", f"idle {after}", "reset"]
+        self._held.clear()
+        self._idle = True
+
+    def stall(self, percent: int) -> None:
+        self._lines.append(f"stall {percent}")
+        self._stalled = percent > 0
+
+    def _load(self, p: int, x: int, y: int) -> None:
+        words = self.contract.operand_words
+        if self._held.get(Select.P) != p:
+            self._write(Select.P, p, words)
+            if (constant := reference.constant(self.contract, p)) is not None:
+                self._write(Select.CONSTANT, constant, self.contract.constant_words)
+        for select, value in ((Select.X, x), (Select.Y, y)):
+            if self._held.get(select) != value:
+                self._write(select, value, words)
+
+    def _write(self, select: Select, value: int, count: int) -> None:
+        words = " ".join(f"{value >> WORD_BITS * index & 0xFFFFFFFF:x}" for index in range(count))
+        self._lines.append(f"write {select.value} {count} {words}")
+        self._held[select] = value
+        self.timed_writes.append(select in (Select.X, Select.Y) and self._idle and not self._stalled)
+
+    def _start(self, feedback: Feedback, read: bool, back_to_back: bool) -> None:
+        p, x, y = self._held[Select.P], self._held[Select.X], self._held[Select.Y]
+        product = Product(p, x, y, reference.expected(self.contract, p, x, y), read, back_to_back, self._stalled)
+        self.products.append(product)
+        self.starts.append(product)
+        self._lines.append(f"start {feedback.value} {int(read)}")
+        self._idle = False
+        for flag, select in ((Feedback.X, Select.X), (Feedback.Y, Select.Y)):
+            if flag in feedback:
+                self._held[select] = product.expected
+
+    def _wait(self) -> None:
+        self._lines.append("wait")
+        self._idle = True

@@ -1,0 +1,88 @@
+"""The products that every job is checked on: edge cases first, then seeded random ones, then the protocol's corners."""
+
+from collections.abc import Iterator
+from itertools import count, islice
+from random import Random
+
+from ...hdl.description import Contract
+from ...hdl.ports import Feedback
+from ...jobs.moduli import NAMED_MODULI
+from .script import Script
+
+_SEED = 20_040_101
+
+
+def verification_script(contract: Contract, vectors: int, modulus: int | None = None) -> Script:
+    """A script of `vectors` products, which must be 16 or more. The same arguments give the same script."""
+    random = Random(_SEED)
+    script = Script(contract)
+    moduli = _moduli(contract.n_bits, modulus, random)
+    _protocol_corners(script, moduli[0], random, scale=max(1, vectors // 50))
+    for p, x, y in islice(_cases(contract, moduli, random), vectors - len(script.products)):
+        script.product(p, x, y)
+    return script
+
+
+def _full_size(bits: int, random: Random) -> int:
+    return random.getrandbits(bits) | 1 << (bits - 1) | 1
+
+
+def _moduli(n_bits: int, own: int | None, random: Random) -> list[int]:
+    """The job's own modulus first; then full-size ones, which alone reach the top carry; then short ones."""
+    named = [p for p in NAMED_MODULI.values() if n_bits - 2 <= p.bit_length() <= n_bits]
+    moduli = [own, 2**n_bits - 1, _full_size(n_bits, random), _full_size(n_bits // 2 + 1, random), *named]
+    return list(dict.fromkeys(p for p in [*moduli, 2 ** (n_bits - 1) + 1, 3] if p))
+
+
+def _limits(contract: Contract, p: int) -> tuple[int, int]:
+    """The largest X and Y."""
+    x = contract.input_bound * p - 1
+    return x, 2**contract.n_bits - 1 if contract.operation == "exponentiation" else x
+
+
+def _operands(contract: Contract, p: int, random: Random) -> tuple[int, int]:
+    x, y = _limits(contract, p)
+    return random.randint(0, x), random.randint(0, y)
+
+
+def _cases(contract: Contract, moduli: list[int], random: Random) -> Iterator[tuple[int, int, int]]:
+    """Endless, with the most revealing first, since a slow core gets only the first few."""
+    for p in moduli[:2]:
+        yield p, *_limits(contract, p)
+        yield p, 1, p - 1
+    for turn in count():
+        for p in moduli:
+            top_x, top_y = _limits(contract, p)
+            x, y = _operands(contract, p, random)
+            power, ones = 1 << (top_x.bit_length() - 1), (1 << (top_y.bit_length() - 1)) - 1
+            edges = [(top_x, top_y), (0, y), (p - 1, 1), (power, power), (x, 0), (1, 1), (top_x, ones), (1, p - 1)]
+            yield (p, *edges[turn // 2]) if turn % 2 and turn // 2 < len(edges) else (p, x, y)
+
+
+def _protocol_corners(script: Script, p: int, random: Random, scale: int) -> None:
+    contract = script.contract
+
+    # Operands outlast a product: the next ones replace only X, then only Y.
+    (x, y), (other_x, other_y) = _operands(contract, p, random), _operands(contract, p, random)
+    script.product(p, x, y)
+    script.stall(40)
+    script.product(p, other_x, y)
+    script.product(p, other_x, other_y)
+    script.stall(0)
+
+    for after in (contract.expected_cycles // 2, 0, contract.expected_cycles - 1, 1)[:scale]:
+        script.interrupted(p, *_operands(contract, p, random), after)
+        script.product(p, *_operands(contract, p, random))
+
+    if contract.overlaps:
+        script.stream(p, [_operands(contract, p, random) for _ in range(2 + scale)])
+    elif scale > 1:
+        # The next operands are offered while this product runs, and its result is never read.
+        script.product(p, *_operands(contract, p, random), read=False)
+        script.product(p, *_operands(contract, p, random))
+
+    if p.bit_length() > contract.chain_bits:
+        p = _full_size(contract.chain_bits, random)
+    script.chain(p, *_operands(contract, p, random), Feedback.BOTH, 1 + 2 * (scale - 1), read_all=True)
+    for feedback in (Feedback.X, Feedback.Y, Feedback.BOTH)[:scale]:
+        script.chain(p, *_operands(contract, p, random), feedback, 2 + scale // 2, read_all=False)

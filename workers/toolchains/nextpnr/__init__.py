@@ -1,0 +1,5 @@
+"""The open flow: Yosys and nextpnr, for ECP5 and iCE40 HX parts."""
+
+from .flow import OpenFlow
+
+TOOLCHAIN = OpenFlow()

@@ -1,0 +1,118 @@
+"""Finds Yosys, nextpnr and a C++ compiler: the pinned WebAssembly builds, or native ones that the user selects."""
+
+import hashlib
+import os
+import re
+import shlex
+import shutil
+import sys
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from functools import cache
+from importlib import metadata, util
+from pathlib import Path
+
+from filelock import FileLock
+from platformdirs import user_cache_path
+
+from .workspace import StageError, Tool, Workspace, error_lines, fresh_workspace
+
+Progress = Callable[[str], None]
+
+
+@dataclass(frozen=True)
+class OpenTool:
+    """Yosys or a nextpnr. `build` tells apart builds that share a version number."""
+
+    tool: Tool
+    version: str
+    build: str
+    webassembly: bool
+
+    def run(self, workspace: Workspace, arguments: list[str], output: str) -> int:
+        tool = self.tool
+        if self.webassembly:
+            self.warm(lambda message: workspace.log(message + "\n"), workspace)
+            # The tool sees this one folder, as its working directory.
+            tool = replace(tool, environment={**tool.environment, "YOWASP_MOUNT": "/=."})
+        return workspace.run(tool, arguments, output)
+
+    def warm(self, progress: Progress, parent: Workspace | None = None) -> None:
+        """Has YoWASP compile the tool, which it does on first use and without a lock."""
+        marker = _yowasp_cache() / f"{self.build}-wasmtime-{metadata.version('wasmtime')}.ready"
+        if not self.webassembly or marker.exists():
+            return
+        marker.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(marker.with_suffix(".lock")), fresh_workspace() as workspace:
+            if marker.exists():
+                return
+            if parent:
+                workspace.stop = parent.stop
+            progress(f"Compiling {self.tool.name} for this machine. This happens once, and can take two minutes.")
+            if workspace.run(self.tool, ["--version"], "version.log"):
+                reason = error_lines(workspace.read("version.log"))
+                raise StageError("infrastructure", f"{self.tool.name} does not start: {reason}")
+            marker.touch()
+
+
+def setting_for(program: str) -> str:
+    """The environment variable that selects a native build."""
+    return "MONTBENCH_" + program.upper().replace("-", "_")
+
+
+def open_tool(program: str) -> OpenTool:
+    """`yosys`, `nextpnr-ecp5` or `nextpnr-ice40`."""
+    selected = os.environ.get(setting_for(program))
+    return _native(program, selected) if selected else yowasp(program)
+
+
+def yowasp(program: str) -> OpenTool:
+    name, module = f"yowasp-{program}", f"yowasp_{program.replace('-', '_')}"
+    release = metadata.version(name)
+    # The wheel's version is the tool's, then a patch level and a count of commits that are zero for a release.
+    version = re.sub(r"(\.0){1,2}\.post\d+$", "", release)
+    code = f"import sys, {module}; sys.exit({module}.run_{program.replace('-', '_')}(sys.argv[1:]))"
+    tool = Tool(name, (sys.executable, "-P", "-c", code), {"YOWASP_CACHE_DIR": str(_yowasp_cache())})
+    return OpenTool(tool, version, f"{name}-{release}", webassembly=True)
+
+
+@cache
+def _native(program: str, selected: str) -> OpenTool:
+    path = shutil.which(selected)
+    if not path:
+        raise StageError("infrastructure", f"{setting_for(program)} names {selected!r}, which is not a program.")
+    tool = Tool(program, (str(Path(path).absolute()),))
+    with fresh_workspace(time_limit_s=120) as workspace:
+        workspace.run(tool, ["-V"], "version.log")
+        banner = workspace.read("version.log").strip()
+    match = re.search(r"(?:Yosys|Version) (?:nextpnr-)?(\d[\w.+-]*)", banner)
+    if not match:
+        raise StageError("infrastructure", f"{setting_for(program)} names {selected!r}, which is not {program}.")
+    return OpenTool(tool, match[1], banner, webassembly=False)
+
+
+def _yowasp_cache() -> Path:
+    return Path(os.environ.get("YOWASP_CACHE_DIR") or cache_folder() / "yowasp").absolute()
+
+
+def cache_folder() -> Path:
+    return user_cache_path("montbench", appauthor=False)
+
+
+def compiler() -> Tool:
+    """The C++ compiler for simulation: CXX, the system's, or the one in the `ziglang` wheel."""
+    for candidate in filter(None, (os.environ.get("CXX", "").strip(), "c++", "g++", "clang++")):
+        program, *options = shlex.split(candidate)
+        if path := shutil.which(program):
+            return Tool(Path(program).name, (path, *options))
+    if util.find_spec("ziglang"):
+        folder = str(cache_folder() / "zig")
+        environment = {"ZIG_GLOBAL_CACHE_DIR": folder, "ZIG_LOCAL_CACHE_DIR": folder}
+        return Tool("zig-c++", (sys.executable, "-P", "-m", "ziglang", "c++"), environment)
+    raise StageError(
+        "infrastructure", "Simulation needs a C++ compiler. Install g++ or clang, or run `pip install ziglang`."
+    )
+
+
+def digest_of(parts: Iterable[str]) -> str:
+    return hashlib.sha256("\0".join(parts).encode()).hexdigest()
