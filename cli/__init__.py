@@ -1,0 +1,1 @@
+"""The `montbench` command. It is the only place that wires the other packages together."""

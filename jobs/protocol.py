@@ -9,12 +9,17 @@ from .devices import Device
 from .figures import Failure, Figures
 
 PROTOCOL = 1
+API = "/api/v1"
+# The Celery task that wakes workers, and the broadcast queue that carries it.
+WAKE_TASK = "montbench.wake"
+WAKE_QUEUE = "montbench.wakeups"
 SIMULATOR = "cxxrtl"
 NETLIST = "netlist.json"
+WORD_PATTERN = r"^[A-Za-z0-9][A-Za-z0-9_.:+@-]{0,99}$"
 
 Stage = Literal["simulate", "synthesise", "place"]
 Digest = Annotated[str, Field(pattern="^[0-9a-f]{64}$", description="SHA-256, in hex.")]
-Word = Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9_.:+@-]{0,99}$")]
+Word = Annotated[str, Field(pattern=WORD_PATTERN)]
 FileName = Annotated[str, Field(pattern=r"^[A-Za-z0-9_][A-Za-z0-9_.-]{0,99}$")]
 Small = Annotated[int, Field(ge=0, lt=2**31)]
 
@@ -38,6 +43,13 @@ class WorkerInfo(BaseModel):
     labels: dict[Word, Word] = {}
     slots: Small = Field(description="Tasks that it runs at once.")
     memory_mb: Small = Field(description="The most that one task may use.")
+
+
+class Presence(BaseModel):
+    """The answer to a worker that announces itself, which it does again three times per lease period."""
+
+    drain: bool = Field(description="The worker should finish what it has, and stop.")
+    lease_s: float
 
 
 class SimulationOrder(BaseModel):
@@ -94,12 +106,12 @@ class Heartbeat(BaseModel):
     log: str = ""
 
 
-class Outcome(BaseModel):
+class Outcome(Heartbeat):
     """How an attempt ended: with figures or a failure, or with neither when the worker hands the task back."""
 
-    attempt: Small
     figures: Figures | None = None
     failure: Failure | None = None
+    licence_busy: bool = Field(default=False, description="The task is handed back until a licence may be free.")
     artifacts: dict[FileName, Digest] = {}
     commands: list[str] = []
     seconds: float = Field(default=0, ge=0, allow_inf_nan=False)

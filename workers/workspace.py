@@ -30,6 +30,10 @@ class StageError(Exception):
         self.failure = Failure(kind=kind, message=message, details=details)
 
 
+class LicenceBusyError(Exception):
+    """Every licence of the tool is in use. The stage will be tried again, and this does not count as a fault."""
+
+
 class StoppedError(Exception):
     """The stage was told to stop, and its tool has been killed."""
 

@@ -1,0 +1,58 @@
+"""`montbench cancel`, `retry` and `logs`."""
+
+import sys
+import time
+from collections.abc import Callable
+from typing import Annotated
+
+import typer
+
+from ...client import ApiError
+from ...jobs.problems import invalid
+from ...jobs.views import UNFINISHED, Job, Sweep
+from ..options import Server
+from ..wiring import connected
+
+Id = Annotated[str, typer.Argument(metavar="ID", help="A job or a sweep.")]
+
+
+def cancel(id: Id, server: Server = None) -> None:
+    """Cancel a job, or every unfinished job of a sweep."""
+    with connected(server) as session:
+        _apply(id, session.client.cancel_job, lambda sweep: session.client.cancel_sweep(sweep, jobs=False))
+
+
+def retry(id: Id, server: Server = None) -> None:
+    """Queue a failed or cancelled job again, or all such jobs of a sweep."""
+    with connected(server) as session:
+        _apply(id, session.client.retry_job, lambda sweep: session.client.retry_sweep(sweep, jobs=False))
+
+
+def logs(
+    job: Annotated[str, typer.Argument(metavar="JOB")],
+    follow: Annotated[bool, typer.Option("--follow", "-f", help="Go on until the job has finished.")] = False,
+    server: Server = None,
+) -> None:
+    """Print what the tools of a job have written."""
+    cursor, stage = "", None
+    with connected(server) as session:
+        while True:
+            more = follow and session.client.job(job).status in UNFINISHED
+            for chunk in session.client.logs(job, cursor=cursor):
+                sys.stdout.write(chunk.text if chunk.stage == stage else f"== {chunk.stage}\n{chunk.text}")
+                cursor, stage = chunk.cursor, chunk.stage
+            sys.stdout.flush()
+            if not more:
+                return
+            time.sleep(1)
+
+
+def _apply(id: str, to_job: Callable[[str], Job], to_sweep: Callable[[str], Sweep]) -> None:
+    for kind, action in (("Job", to_job), ("Sweep", to_sweep)):
+        try:
+            print(f"{kind} {id}: {action(id).status}")
+            return
+        except ApiError as error:
+            if error.status != 404:
+                raise
+    raise invalid("ID", id, "is neither a job nor a sweep")

@@ -1,0 +1,40 @@
+"""`montbench workers` and `drain`."""
+
+from typing import Annotated
+
+import typer
+
+from ...jobs.problems import not_one_of
+from ...jobs.rows import tool_versions
+from ..options import Format, FormatOption, Server
+from ..output import print_json, print_rows
+from ..wiring import connected
+
+
+def workers(server: Server = None, format: FormatOption = Format.TABLE) -> None:
+    """List the workers of a service."""
+    with connected(server) as session:
+        listed = session.client.workers()
+    if format is Format.JSON:
+        return print_json([worker.model_dump(mode="json") for worker in listed])
+    names = ["id", "name", "status", "running", "slots", "memory_mb", "tools", "labels"]
+    rows = [
+        worker.model_dump()
+        | {
+            "tools": tool_versions({name: v for identity in worker.identities for name, v in identity.tools.items()}),
+            "labels": " ".join(f"{name}={value}" for name, value in worker.labels.items()),
+        }
+        for worker in listed
+    ]
+    return print_rows(names, rows, format)
+
+
+def drain(worker: Annotated[str, typer.Argument(help="A worker's name or id.")], server: Server = None) -> None:
+    """Let a worker finish what it is running, and then exit."""
+    with connected(server) as session:
+        alive = [item for item in session.client.workers() if item.status != "offline"]
+        chosen = [item for item in alive if worker in (item.id, item.name)]
+        if not chosen:
+            raise not_one_of("WORKER", worker, sorted({item.name for item in alive}), "is not online")
+        for item in chosen:
+            print(f"{item.name} ({item.id}) is draining; tasks left: {session.client.drain_worker(item.id).running}")

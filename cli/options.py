@@ -1,0 +1,52 @@
+"""Options that several commands share."""
+
+from enum import StrEnum
+from typing import Annotated, Any
+
+import typer
+
+from ..jobs.problems import invalid
+from ..jobs.spec import JobSpec
+from ..jobs.sweep import expand_job
+
+
+class Format(StrEnum):
+    TABLE = "table"
+    JSON = "json"
+    CSV = "csv"
+
+
+FormatOption = Annotated[Format, typer.Option("--format", case_sensitive=False, help="How results are printed.")]
+Server = Annotated[
+    str | None,
+    typer.Option(envvar="MONTBENCH_SERVER", metavar="URL", help="The service. Without it, the embedded one is used."),
+]
+Port = Annotated[int, typer.Option(min=0, max=65535, help="The port to listen on; 0 takes a free one.")]
+Workers = Annotated[
+    int | None, typer.Option(min=0, max=1024, help="Embedded workers. By default one per core, as memory allows.")
+]
+
+# These are text here, so that they get the same checks and messages as in a sweep.
+Algorithm = Annotated[str, typer.Option(metavar="NAME", help="Such as iddmm.")]
+NBits = Annotated[str | None, typer.Option(metavar="N", help="The modulus width; 256 by default.")]
+K = Annotated[str | None, typer.Option("--k", metavar="K", help="The digit width.")]
+Version = Annotated[
+    str | None, typer.Option(metavar="1-4", help="1 LUTs, 2 hard multipliers, 3 and 4 the same, pipelined.")
+]
+Params = Annotated[
+    list[str] | None, typer.Option("--param", metavar="NAME=VALUE", help="An algorithm's own parameter.")
+]
+
+
+def name_values(option: str, given: list[str] | None) -> dict[str, str]:
+    pairs: dict[str, str] = {}
+    for text in given or []:
+        name, equals, value = text.partition("=")
+        if not equals or name in pairs:
+            raise invalid(option, text, "is given twice" if equals else "has no value", "NAME=VALUE, once per name")
+        pairs[name] = value
+    return pairs
+
+
+def spec_from_options(params: list[str] | None, smallest_width: int = 16, **fields: Any) -> JobSpec:
+    return expand_job({**fields, "params": name_values("--param", params)}, smallest_width).jobs[0]

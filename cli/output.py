@@ -1,0 +1,91 @@
+"""Results go to standard output, and everything else to standard error."""
+
+import json
+import sys
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from ..jobs.rows import csv_text, figure_text, jobs_csv
+from ..jobs.views import SUCCEEDED, Job
+from .options import Format
+
+# Users' and tools' text is never read as markup.
+notes = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
+
+_FIGURES = {
+    "luts": "LUTs",
+    "ffs": "FFs",
+    "slices": "slices",
+    "dsps": "DSPs",
+    "brams": "BRAMs",
+    "fmax_mhz": "MHz",
+    "cycles": "cycles",
+    "latency_us": "us",
+    "atp": "ATP",
+}
+
+
+def note(message: str) -> None:
+    notes.print(message)
+
+
+def print_json(value: object) -> None:
+    print(json.dumps(value, indent=2))
+
+
+def print_rows(names: Sequence[str], rows: Sequence[Mapping[str, Any]], format: Format) -> None:
+    if format is Format.JSON:
+        print_json(rows)
+    elif format is Format.CSV:
+        sys.stdout.write(csv_text(names, rows))
+    else:
+        _print_table(names, rows)
+
+
+def print_jobs(jobs: Sequence[Job], format: Format) -> None:
+    if format is Format.JSON:
+        print_json([job.model_dump(mode="json") for job in jobs])
+    elif format is Format.CSV:
+        sys.stdout.write(jobs_csv(jobs))
+    else:
+        _print_job_table(jobs)
+
+
+def _print_job_table(jobs: Sequence[Job]) -> None:
+    specs = [
+        job.spec.model_dump(include={"algorithm", "device", "n_bits", "k", "version", "modulus", "target_mhz", "seeds"})
+        | {"params": job.spec.params_text()}
+        for job in jobs
+    ]
+    # What every job has in common is said once, so that the table fits a terminal.
+    shared = {name: value for name, value in specs[0].items() if all(spec[name] == value for spec in specs)}
+    shared.pop("k", None)
+    print(", ".join(f"{name} {value}" for name, value in shared.items() if value))
+    rows = [
+        {name: value for name, value in spec.items() if name not in shared}
+        | {title: figure_text(name, getattr(job.metrics, name)) for name, title in _FIGURES.items()}
+        | {
+            "status": job.failure.kind
+            if job.failure
+            else "cached"
+            if job.cached and job.status == SUCCEEDED
+            else job.status
+        }
+        for job, spec in zip(jobs, specs, strict=True)
+    ]
+    _print_table(list(rows[0]), rows, right=["n_bits", "k", "version", *_FIGURES.values()])
+
+
+def _print_table(names: Sequence[str], rows: Sequence[Mapping[str, Any]], right: Sequence[str] = ()) -> None:
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 1, 0, 0))
+    for name in names:
+        table.add_column(name, justify="right" if name in right else "left")
+    for row in rows:
+        table.add_row(*(Text("-" if row[name] in (None, "") else str(row[name])) for name in names))
+    # However narrow the terminal is, no number is cut short.
+    Console(width=10_000).print(table)

@@ -1,0 +1,63 @@
+"""Follows a sweep on standard error: a live bar on a terminal, and a line per change anywhere else."""
+
+import time
+from itertools import islice
+
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
+
+from ..client import Client, UnavailableError
+from ..jobs.views import NO_WORKER, QUEUED, RUNNING, UNFINISHED, Job, Sweep
+from .output import note, notes
+
+_SHOWN = 50
+# How long the service may be away, as in an upgrade, before we stop waiting for it.
+_PATIENCE_S = 300
+
+
+def follow(client: Client, sweep: Sweep, alone: bool) -> None:
+    """Returns when the sweep has finished. `alone` says that no other worker is going to turn up."""
+    total = sum(sweep.counts.values())
+    columns = (BarColumn(), MofNCompleteColumn(), TimeElapsedColumn(), TextColumn("{task.description}", markup=False))
+    said: set[str] = set()
+    started = reached = time.monotonic()
+    with Progress(*columns, console=notes, transient=True, disable=not notes.is_terminal) as progress:
+        bar = progress.add_task("", total=total)
+        while sweep.status in UNFINISHED:
+            time.sleep(min(2, 0.2 + (time.monotonic() - started) / 200))
+            try:
+                sweep = client.sweep(sweep.id, jobs=False)
+                jobs = _unfinished(client, sweep)
+            except UnavailableError as error:
+                if time.monotonic() - reached > _PATIENCE_S:
+                    raise UnavailableError(f"{error} Sweep {sweep.id} is still on the service.") from None
+                _say_once(f"Waiting for the service: {error}", said)
+                continue
+            reached = time.monotonic()
+            left = sweep.counts[QUEUED] + sweep.counts[RUNNING]
+            active = [f"{job.stage} {job.spec.title()}" for job in jobs if job.status == RUNNING and not job.waiting]
+            progress.update(bar, completed=total - left, description=active[-1] if active else "")
+            for line in [] if notes.is_terminal else reversed(active):
+                _say_once(line, said, prefix=f"[{total - left}/{total}] ")
+            for job in jobs:
+                if job.waiting:
+                    _say_once(f"Waiting: {job.waiting}", said)
+            if alone and jobs and len(jobs) == left and all(map(_unserved, jobs)):
+                raise UnavailableError(f"{jobs[0].waiting} `montbench doctor` says what this machine has.")
+
+
+def _unfinished(client: Client, sweep: Sweep) -> list[Job]:
+    """Some of the running jobs, then some of the queued ones."""
+    running = list(islice(client.jobs(sweep=sweep.id, status=RUNNING, limit=_SHOWN), _SHOWN))
+    room = _SHOWN - len(running)
+    return running + list(islice(client.jobs(sweep=sweep.id, status=QUEUED, limit=_SHOWN), room))
+
+
+def _unserved(job: Job) -> bool:
+    # A placement that has lost its tools is restarted by the service, so it is only a matter of time.
+    return job.stage != "place" and (job.waiting or "").startswith(NO_WORKER)
+
+
+def _say_once(line: str, said: set[str], prefix: str = "") -> None:
+    if line not in said:
+        said.add(line)
+        note(prefix + line)

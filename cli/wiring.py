@@ -1,0 +1,94 @@
+"""Puts a service, its pages and its embedded workers together, or connects to one that runs elsewhere."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from pydantic import ValidationError
+
+from ..client import Client, UnavailableError
+from ..client.connection import Connection
+from ..jobs.problems import InvalidInputError, Problem
+from ..service.settings import Settings
+from ..workers.toolkit import Toolkit
+from ..workers.worker import Worker, WorkerOptions
+from .logs import configure_logs
+from .output import note
+
+if TYPE_CHECKING:
+    from ..service.context import Service
+
+
+@dataclass(frozen=True)
+class Session:
+    """A client, and the embedded worker if there is one. It is announced, but idle until `start_worker`."""
+
+    client: Client
+    worker: Worker | None = None
+    toolkit: Toolkit | None = None
+
+    def start_worker(self) -> None:
+        if self.worker and self.toolkit:
+            self.toolkit.prepare(note)
+            self.worker.start()
+
+
+def load_settings() -> Settings:
+    try:
+        return Settings()
+    except ValidationError as error:
+        # Values are not repeated, since some are secrets.
+        named = [(f"MONTBENCH_{str(item['loc'][0]).upper()}", item["msg"]) for item in error.errors()]
+        raise InvalidInputError(*(Problem(field=name, message=f"{name}: {text}.") for name, text in named)) from None
+
+
+@contextmanager
+def embedded(workers: int | None, address: tuple[str, int] | None = None) -> Iterator[Session]:
+    """With an address the service is for everyone, pages included. Without, only this process has a token for it."""
+    from ..service.server import running_service
+
+    settings = load_settings()
+    with ExitStack() as stack:
+        if address:
+            from ..dashboards import ROUTERS
+
+            service, url = stack.enter_context(running_service(settings, *address, ROUTERS))
+        else:
+            private = settings.model_copy(update={"require_tokens": True, "anonymous_read": False})
+            service, url = stack.enter_context(running_service(private, "127.0.0.1", 0))
+        client = stack.enter_context(Client(url, service.own_token))
+        if workers == 0:
+            yield Session(client)
+            return
+        toolkit = Toolkit()
+        if toolkit.missing:
+            raise UnavailableError(" ".join(toolkit.missing))
+        worker = Worker(Connection(url, service.own_token), WorkerOptions(slots=workers), toolkit)
+        yield Session(client, stack.enter_context(worker), toolkit)
+
+
+@contextmanager
+def connected(server: str | None, workers: int | None = 0, address: tuple[str, int] | None = None) -> Iterator[Session]:
+    configure_logs(load_settings().log_format, logging.WARNING)
+    if server:
+        with Client(server) as client:
+            yield Session(client)
+    else:
+        with embedded(workers, address) as session:
+            yield session
+
+
+@contextmanager
+def stored(migrated: bool = True) -> Iterator["Service"]:
+    """The data alone, without a server."""
+    from ..service.context import Service
+
+    service = Service(load_settings())
+    try:
+        if migrated:
+            service.open()
+        yield service
+    finally:
+        service.database.close()

@@ -1,0 +1,178 @@
+"""The client for people's programs and notebooks."""
+
+import json
+import os
+import time
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self, TypeVar
+from urllib.parse import quote
+from uuid import uuid4
+
+from pydantic import BaseModel
+
+from ..jobs.devices import Device
+from ..jobs.rows import columns, job_row
+from ..jobs.spec import PARAMS
+from ..jobs.views import UNFINISHED, AlgorithmInfo, Artifact, Job, LogChunk, Page, Stage, Sweep, Token, Worker
+from .connection import Connection, UnavailableError
+
+if TYPE_CHECKING:
+    import pandas
+
+Model = TypeVar("Model", bound=BaseModel)
+Document = Mapping[str, Any] | str | bytes
+
+_SUBMIT_PAUSES_S = (0.5, 1, 2)
+
+
+class Client:
+    """The arguments default to MONTBENCH_SERVER (else localhost), MONTBENCH_TOKEN and MONTBENCH_CA_FILE."""
+
+    def __init__(self, url: str | None = None, token: str | None = None, ca_file: str | Path | None = None) -> None:
+        self._connection = Connection(
+            url or os.environ.get("MONTBENCH_SERVER") or "http://127.0.0.1:8000", token, ca_file
+        )
+        self.url = self._connection.url
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._connection.close()
+
+    def submit_job(self, job: Document, *, idempotency_key: str | None = None) -> Job:
+        """Takes a mapping, or the text of a YAML or JSON file."""
+        return self._submit(Job, "/jobs", job, idempotency_key, {})
+
+    def submit_sweep(self, sweep: Document, *, idempotency_key: str | None = None, jobs: bool = True) -> Sweep:
+        """Takes a mapping, or the text of a YAML or JSON file. With `jobs=False` the answer has only counts."""
+        return self._submit(Sweep, "/sweeps", sweep, idempotency_key, {"jobs": jobs})
+
+    def wait(self, item: Model, *, timeout: float | None = None) -> Model:
+        """The job or sweep once it has finished. Raises `TimeoutError` after `timeout` seconds."""
+        if not isinstance(item, Job | Sweep):
+            raise TypeError(f"wait takes a Job or a Sweep, not {type(item).__name__}")
+        started = time.monotonic()
+        path = _path("jobs" if isinstance(item, Job) else "sweeps", item.id)
+        counts_only = {"jobs": False} if isinstance(item, Sweep) else {}
+        while self._connection.request("GET", path, params=counts_only).json()["status"] in UNFINISHED:
+            waited = time.monotonic() - started
+            if timeout is not None and waited > timeout:
+                raise TimeoutError(f"{item.id} has not finished after {timeout:g} s")
+            time.sleep(min(2, 0.05 + waited / 10))
+        return self._one(type(item), "GET", path)
+
+    def job(self, job_id: str) -> Job:
+        return self._one(Job, "GET", _path("jobs", job_id))
+
+    def sweep(self, sweep_id: str, *, jobs: bool = True) -> Sweep:
+        return self._one(Sweep, "GET", _path("sweeps", sweep_id), params={"jobs": jobs})
+
+    def jobs(self, **filters: Any) -> Iterator[Job]:
+        """Newest first, fetched page by page. A filter is a value or a list; `params` is a mapping of those."""
+        return self._all(Job, "/jobs", _query(filters))
+
+    def sweeps(self) -> Iterator[Sweep]:
+        return self._all(Sweep, "/sweeps")
+
+    def results(self, **filters: Any) -> list[Job]:
+        """The latest succeeded job for each configuration, with the filters of `jobs`."""
+        return list(self._all(Job, "/results", _query(filters)))
+
+    def results_frame(self, **filters: Any) -> "pandas.DataFrame":
+        """`results`, one row each, with the columns of the CSV format."""
+        import pandas
+
+        rows = [job_row(job) for job in self.results(**filters)]
+        return pandas.DataFrame(rows, columns=pandas.Index(columns(rows)))
+
+    def cancel_job(self, job_id: str) -> Job:
+        return self._one(Job, "POST", _path("jobs", job_id, "cancel"))
+
+    def retry_job(self, job_id: str) -> Job:
+        return self._one(Job, "POST", _path("jobs", job_id, "retry"))
+
+    def cancel_sweep(self, sweep_id: str, *, jobs: bool = True) -> Sweep:
+        return self._one(Sweep, "POST", _path("sweeps", sweep_id, "cancel"), params={"jobs": jobs})
+
+    def retry_sweep(self, sweep_id: str, *, jobs: bool = True) -> Sweep:
+        return self._one(Sweep, "POST", _path("sweeps", sweep_id, "retry"), params={"jobs": jobs})
+
+    def stages(self, job_id: str) -> list[Stage]:
+        return list(self._all(Stage, _path("jobs", job_id, "stages")))
+
+    def logs(self, job_id: str, *, cursor: str = "") -> list[LogChunk]:
+        """What the tools have written so far, or since the chunk with this `cursor`."""
+        return list(self._all(LogChunk, _path("jobs", job_id, "logs"), {"cursor": cursor}))
+
+    def artifacts(self, job_id: str) -> list[Artifact]:
+        return list(self._all(Artifact, _path("jobs", job_id, "artifacts")))
+
+    def artifact(self, job_id: str, name: str) -> bytes:
+        return self._connection.request("GET", _path("jobs", job_id, "artifacts", name)).content
+
+    def algorithms(self) -> list[AlgorithmInfo]:
+        return list(self._all(AlgorithmInfo, "/algorithms"))
+
+    def devices(self) -> list[Device]:
+        return list(self._all(Device, "/devices"))
+
+    def workers(self) -> list[Worker]:
+        return list(self._all(Worker, "/workers"))
+
+    def drain_worker(self, worker_id: str) -> Worker:
+        return self._one(Worker, "POST", _path("workers", worker_id, "drain"))
+
+    def tokens(self) -> list[Token]:
+        return list(self._all(Token, "/tokens"))
+
+    def create_token(self, name: str, role: str) -> Token:
+        return self._one(Token, "POST", "/tokens", json={"name": name, "role": role})
+
+    def revoke_token(self, name: str) -> None:
+        self._connection.request("DELETE", _path("tokens", name))
+
+    def _one(self, model: type[Model], method: str, path: str, **options: Any) -> Model:
+        return model.model_validate_json(self._connection.request(method, path, **options).content)
+
+    def _all(self, model: type[Model], path: str, query: Mapping[str, Any] | None = None) -> Iterator[Model]:
+        params = dict(query or {})
+        while True:
+            page = self._one(Page[model], "GET", path, params=params)
+            yield from page.items
+            if page.next is None:
+                return
+            params["cursor"] = page.next
+
+    def _submit(
+        self, model: type[Model], path: str, document: Document, key: str | None, query: dict[str, Any]
+    ) -> Model:
+        content = document if isinstance(document, str | bytes) else json.dumps(document, default=_plain)
+        # With a key, a submission whose answer was lost can be sent again without being queued twice.
+        options = {"content": content, "params": query, "headers": {"Idempotency-Key": key or uuid4().hex}}
+        for pause_s in _SUBMIT_PAUSES_S:
+            try:
+                return self._one(model, "POST", path, **options)
+            except UnavailableError:
+                time.sleep(pause_s)
+        return self._one(model, "POST", path, **options)
+
+
+def _path(*parts: str) -> str:
+    return "".join(f"/{quote(part, safe='')}" for part in parts)
+
+
+def _query(filters: Mapping[str, Any]) -> dict[str, Any]:
+    params = {PARAMS + name: value for name, value in filters.get("params", {}).items()}
+    return {name: value for name, value in filters.items() if name != "params"} | params
+
+
+def _plain(value: Any) -> Any:
+    """Ranges and NumPy values, which notebooks are full of."""
+    if isinstance(value, range):
+        return list(value)
+    return value.tolist() if hasattr(value, "tolist") else str(value)

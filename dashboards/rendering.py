@@ -1,0 +1,72 @@
+"""What every page shares: its templates, its security policy, and errors as pages."""
+
+from collections.abc import Callable, Coroutine
+from http import HTTPStatus
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlencode
+
+from fastapi import APIRouter, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import HTMLResponse, RedirectResponse
+from fastapi.routing import APIRoute
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup, escape
+
+from ..jobs.problems import InvalidInputError
+from ..jobs.protocol import API
+from ..jobs.rows import figure_text, tool_versions
+from ..service.access.roles import READ, SIGN_IN_COOKIE
+from ..service.errors import ServiceError, UnauthenticatedError
+
+# Vega compiles its expressions with eval, and styles its tooltips inline.
+_POLICY = "default-src 'self'; script-src 'self' 'unsafe-eval'; style-src 'self' 'unsafe-inline'; form-action 'self'"
+
+
+def _with_code(text: str) -> Markup:
+    """Our own descriptions mark code with backticks."""
+    parts = text.split("`")
+    return Markup().join(
+        Markup("<code>%s</code>") % part if index % 2 else escape(part) for index, part in enumerate(parts)
+    )
+
+
+_templates = Environment(
+    loader=FileSystemLoader(Path(__file__).with_name("templates")),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+_templates.globals.update(api=API, figure_text=figure_text)
+_templates.filters.update(tool_versions=tool_versions, with_code=_with_code)
+
+
+def render(request: Request, template: str, status: int = 200, **values: Any) -> Response:
+    page = _templates.get_template(template).render(
+        path=request.url.path, signed_in=SIGN_IN_COOKIE in request.cookies, **values
+    )
+    return HTMLResponse(page, status, {"Content-Security-Policy": _POLICY, "Cache-Control": "no-store"})
+
+
+class _PageRoute(APIRoute):
+    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
+        handle = super().get_route_handler()
+
+        async def as_page(request: Request) -> Response:
+            try:
+                return await handle(request)
+            except UnauthenticatedError:
+                wanted = f"{request.url.path}?{request.url.query}".rstrip("?")
+                return RedirectResponse(f"/sign-in?{urlencode({'next': wanted})}", 303)
+            except RequestValidationError as error:
+                status, message = 422, "; ".join(f"{item['loc'][-1]}: {item['msg']}" for item in error.errors())
+            except (ServiceError, InvalidInputError) as error:
+                status, message = error.status if isinstance(error, ServiceError) else 422, str(error)
+            return render(request, "error.html", status, title=HTTPStatus(status).phrase, message=message)
+
+        return as_page
+
+
+def page_router(public: bool = False) -> APIRouter:
+    return APIRouter(route_class=_PageRoute, dependencies=[] if public else [READ])

@@ -1,0 +1,85 @@
+"""Jobs as flat rows, for tables, CSV files and data frames."""
+
+import csv
+import io
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from .metrics import Metrics
+from .spec import PARAMS
+from .views import Job
+
+_SPEC = ("algorithm", "device", "toolchain", "n_bits", "k", "version", "modulus", "target_mhz", "seeds")
+_RANGED = ("slices", "fmax_mhz", "atp")
+_COLUMNS = (
+    *("id", "status", *_SPEC, *Metrics.model_fields),
+    *(f"{name}_{end}" for name in _RANGED for end in ("min", "max")),
+    *("seeds_placed", "operation", "r_exponent", "origin", "fmax_method", "method", "tools"),
+    *("source_hash", "branch", "commit", "failure_kind", "failure"),
+)
+
+
+def job_row(job: Job) -> dict[str, Any]:
+    return {
+        **job.model_dump(include={"id", "status", "origin", "fmax_method", "method"}),
+        **job.spec.model_dump(include=set(_SPEC)),
+        **{PARAMS + name: value for name, value in job.spec.params.items()},
+        **job.metrics.model_dump(),
+        **{
+            f"{name}_{end}": value
+            for name in _RANGED
+            for end, value in zip(("min", "max"), job.ranges.get(name, (None, None)), strict=True)
+        },
+        "seeds_placed": sum(run.metrics is not None for run in job.runs),
+        "operation": job.core.operation,
+        "r_exponent": job.core.r_exponent,
+        "tools": tool_versions(job.tools),
+        "source_hash": job.source.hash,
+        "branch": job.source.branch,
+        "commit": job.source.commit,
+        "failure_kind": job.failure and job.failure.kind,
+        "failure": job.failure and job.failure.message,
+    }
+
+
+def columns(rows: Iterable[Mapping[str, Any]]) -> list[str]:
+    """The fixed columns, with one after `version` for each parameter that any row has."""
+    params = sorted({name for row in rows for name in row if name.startswith(PARAMS)})
+    split = _COLUMNS.index("version") + 1
+    return [*_COLUMNS[:split], *params, *_COLUMNS[split:]]
+
+
+def figure_text(name: str, value: float | None) -> str:
+    """A metric as tables show it: counts whole, fmax to a tenth, and the other figures to four significant digits."""
+    if value is None:
+        return "-"
+    if name == "fmax_mhz":
+        return f"{value:.1f}"
+    if name in ("latency_us", "throughput_mbps", "atp"):
+        return f"{value:.{max(0, 3 - math.floor(math.log10(value or 1)))}f}"
+    return str(value)
+
+
+def tool_versions(tools: Mapping[str, str]) -> str:
+    return ", ".join(f"{name} {version}" for name, version in tools.items())
+
+
+def jobs_csv(jobs: Iterable[Job]) -> str:
+    rows = [job_row(job) for job in jobs]
+    return csv_text(columns(rows), rows)
+
+
+def csv_text(names: Sequence[str], rows: Iterable[Mapping[str, Any]]) -> str:
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow(names)
+    writer.writerows([_cell(row.get(name)) for name in names] for row in rows)
+    return text.getvalue()
+
+
+def _cell(value: object) -> object:
+    # A spreadsheet would run text that starts like a formula.
+    if isinstance(value, str) and value.startswith(("=", "+", "-", "@", "\t", "\r")):
+        return "'" + value
+    return str(value).lower() if isinstance(value, bool) else value

@@ -1,0 +1,158 @@
+"""Expands a sweep into its jobs. `docs/sweeps.md` gives the rules."""
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from itertools import product
+from typing import Any
+
+from pydantic import BaseModel, Field
+
+from ..hdl.catalogue import algorithms
+from . import fields, values
+from .problems import InvalidInputError, Problem, describe, invalid, unknown_name
+from .spec import PARAMS, JobSpec, applicable, resolve
+
+MOST_POINTS = 20_000
+PRIORITIES = range(-100, 101)
+
+_OPTIONS: dict[str, Callable[[str, Any], Any]] = {
+    "name": values.text,
+    "branch": values.text,
+    "commit": values.text,
+    "fresh": values.boolean,
+    "priority": partial(values.integer, choices=PRIORITIES),
+}
+_MOST_PROBLEMS = 20
+
+Axes = dict[str, list[Any]]
+
+
+class Skipped(BaseModel):
+    spec: dict[str, Any] = Field(description="The fields of the combination, as far as they were given.")
+    reason: str
+
+
+@dataclass(frozen=True)
+class SweepPlan:
+    jobs: list[JobSpec]
+    skipped: list[Skipped]
+    name: str | None = None
+    branch: str | None = None
+    commit: str | None = None
+    fresh: bool = False
+    priority: int = 0
+
+
+def expand_sweep(document: object, most_points: int = MOST_POINTS, smallest_width: int = 16) -> SweepPlan:
+    if document is None:
+        raise InvalidInputError(Problem(field="document", message="The document is empty. It needs an `algorithm`."))
+    job_fields = [*fields.parsers(()), "params"]
+    top = values.mapping("", document, [*job_fields, *_OPTIONS, "matrix"])
+    options = {name: parse(name, top.pop(name)) for name, parse in _OPTIONS.items() if name in top}
+    matrix = _listed("matrix", top.pop("matrix", {}))
+    defaults = _axes(top)
+    blocks: list[Axes] = []
+    points = 0
+    for block in matrix:
+        blocks.append(defaults | _axes(values.mapping("matrix", block, job_fields)))
+        points += math.prod(len(axis) for axis in blocks[-1].values())
+        if points > most_points:
+            raise _too_many(points, most_points, blocks[-1])
+    return SweepPlan(*_combine(_parsed(blocks, smallest_width), smallest_width), **options)
+
+
+def expand_job(document: object, smallest_width: int = 16) -> SweepPlan:
+    """A sweep of exactly one job."""
+    plan = expand_sweep(document, smallest_width=smallest_width)
+    if len(plan.jobs) + len(plan.skipped) > 1:
+        count = len(plan.jobs) + len(plan.skipped)
+        raise invalid("document", count, "jobs are described, where one is wanted", "one value per field, or a sweep")
+    return plan
+
+
+def _listed(field: str, value: object) -> list[Any]:
+    if isinstance(value, list | tuple | range):
+        if not value:
+            raise invalid(field, [], "is an empty list, which gives no jobs", "one value or more")
+        return list(value)
+    return [value]
+
+
+def _axes(block: dict[str, Any]) -> Axes:
+    params = values.mapping("params", block.get("params", {}))
+    flat = {field: value for field, value in block.items() if field != "params"}
+    return {
+        field: _listed(field, value) for field, value in (flat | {PARAMS + n: v for n, v in params.items()}).items()
+    }
+
+
+def _too_many(points: int, most_points: int, block: Axes) -> InvalidInputError:
+    sizes = ", ".join(f"{len(axis)} of {field}" for field, axis in block.items() if len(axis) > 1)
+    reason = f"points are too many for one sweep{f' ({sizes})' if sizes else ''}; split it"
+    return invalid("sweep", points, reason, f"at most {most_points} points")
+
+
+def _parsed(blocks: list[Axes], smallest_width: int) -> list[Axes]:
+    """The blocks with typed values. Every bad value is reported, not only the first."""
+    if not all("algorithm" in block for block in blocks):
+        allowed = describe(list(algorithms()))
+        message = f"algorithm: this field is required. Allowed: {allowed}."
+        raise InvalidInputError(Problem(field="algorithm", message=message, allowed=allowed))
+    names = tuple(dict.fromkeys(fields.algorithm_name(value) for block in blocks for value in block["algorithm"]))
+    choices = fields.parameter_choices(names)
+    parsers = fields.parsers(names, smallest_width)
+    parsers |= {PARAMS + name: partial(values.like, PARAMS + name, choices=choices[name]) for name in choices}
+    problems: list[Problem] = []
+
+    def typed(field: str, axis: list[Any]) -> Iterator[Any]:
+        for value in axis:
+            try:
+                if field not in parsers:
+                    raise unknown_name(field, field.removeprefix(PARAMS), value, choices)
+                yield parsers[field](value)
+            except InvalidInputError as error:
+                problems.extend(error.problems)
+                if len(problems) >= _MOST_PROBLEMS:
+                    raise InvalidInputError(*problems) from None
+
+    parsed = [{field: list(dict.fromkeys(typed(field, axis))) for field, axis in block.items()} for block in blocks]
+    if problems:
+        raise InvalidInputError(*problems)
+    return parsed
+
+
+def _combine(blocks: list[Axes], smallest_width: int) -> tuple[list[JobSpec], list[Skipped]]:
+    jobs: dict[str, JobSpec] = {}
+    skipped: dict[str, Skipped] = {}
+    fitting: set[tuple[str, Any]] = set()
+    blamed: dict[tuple[str, Any], Problem] = {}
+    order = list(fields.parsers(()))
+    for block in blocks:
+        # A fixed order of the fields, so that the order of the jobs does not depend on how the file is written.
+        names = sorted(block, key=lambda field: (order.index(field) if field in order else len(order), field))
+        refusals: list[Problem] = []
+        for row in product(*(block[name] for name in names)):
+            point = applicable(dict(zip(names, row, strict=True)))
+            try:
+                spec = resolve(point, smallest_width if smallest_width < 16 else None)
+            except InvalidInputError as error:
+                refusals.append(problem := error.problems[0])
+                skipped.setdefault(repr(point), Skipped(spec=_nested(point), reason=problem.message))
+                if problem.field in point:
+                    blamed.setdefault((problem.field, point[problem.field]), problem)
+            else:
+                jobs.setdefault(spec.model_dump_json(), spec)
+                fitting.update(point.items())
+        if len(refusals) == math.prod(len(axis) for axis in block.values()):
+            raise InvalidInputError(*refusals[:_MOST_PROBLEMS])
+    if unfit := [problem for value, problem in blamed.items() if value not in fitting]:
+        raise InvalidInputError(*unfit[:_MOST_PROBLEMS])
+    return list(jobs.values()), list(skipped.values())
+
+
+def _nested(point: dict[str, Any]) -> dict[str, Any]:
+    plain = {field: dict(value) if isinstance(value, tuple) else value for field, value in point.items()}
+    params = {field.removeprefix(PARAMS): plain.pop(field) for field in point if field.startswith(PARAMS)}
+    return plain | {"params": params}

@@ -1,0 +1,181 @@
+"""What the REST API answers with. Clients must tolerate new fields, and new values of the text ones."""
+
+from datetime import datetime
+from typing import Generic, TypeVar
+
+from pydantic import BaseModel, Field
+
+from ..hdl.description import Value
+from .figures import Failure
+from .metrics import Metrics, Number
+from .problems import Problem
+from .protocol import WorkerInfo
+from .spec import JobSpec
+from .sweep import Skipped
+
+QUEUED, RUNNING, SUCCEEDED, FAILED, CANCELLED = STATUSES = ("queued", "running", "succeeded", "failed", "cancelled")
+UNFINISHED = (QUEUED, RUNNING)
+# How a job's `waiting` begins when there are workers, but none that can take it.
+NO_WORKER = "No online worker has"
+
+Item = TypeVar("Item")
+_STATUS = "`queued`, `running`, `succeeded`, `failed` or `cancelled`."
+
+
+class Page(BaseModel, Generic[Item]):
+    items: list[Item]
+    next: str | None = Field(default=None, description="Pass this as `cursor` for more; null on the last page.")
+
+
+class ProblemDocument(BaseModel):
+    """RFC 9457. For bad input, `field`, `value`, `allowed` and `suggestion` repeat the first of `errors`."""
+
+    type: str = "about:blank"
+    title: str
+    status: int
+    detail: str
+    field: str | None = None
+    value: object = None
+    allowed: str | None = None
+    suggestion: object = None
+    errors: list[Problem] = []
+
+
+class CoreFacts(BaseModel):
+    operation: str = Field(description="`product` or `exponentiation`.")
+    r_exponent: int
+    input_bound: int = Field(description="Operands are below this multiple of p.")
+    output_bound: int = Field(description="Results are below this multiple of p.")
+    chains: bool = Field(description="Results can be fed back with any modulus of `n_bits`.")
+    constant_time: bool
+
+
+class Run(BaseModel):
+    """One placement."""
+
+    seed: int
+    status: str = Field(description=_STATUS)
+    metrics: Metrics | None = None
+    note: str | None = Field(default=None, description="What capped fmax, or why it is null.")
+    failure: Failure | None = None
+
+
+class Check(BaseModel):
+    level: str = Field(examples=["rtl"])
+    passed: bool
+    vectors: int | None = None
+
+
+class Source(BaseModel):
+    hash: str
+    branch: str | None = None
+    commit: str | None = None
+
+
+class Job(BaseModel):
+    id: str
+    sweep: str | None = None
+    status: str = Field(description=_STATUS)
+    stage: str | None = Field(default=None, description="Of an unfinished job: `simulate`, `synthesise` or `place`.")
+    waiting: str | None = Field(default=None, description="Why the job cannot go on, where that is not just the queue.")
+    cached: bool = Field(description="Every stage came from the cache.")
+    origin: str = "measured"
+    method: int
+    fmax_method: str = "seed_median"
+    spec: JobSpec
+    core: CoreFacts
+    metrics: Metrics
+    unknown: dict[str, str]
+    ranges: dict[str, tuple[Number, Number]] = Field(default={}, description="Lowest and highest over the seeds.")
+    target_met: bool | None = Field(default=None, description="Whether `fmax_mhz` reaches `target_mhz`.")
+    runs: list[Run]
+    checks: list[Check]
+    tools: dict[str, str]
+    source: Source
+    failure: Failure | None
+    submitter: str
+    priority: int
+    created_at: datetime
+    finished_at: datetime | None
+
+    @property
+    def answered(self) -> bool:
+        """It has figures, or it is known not to fit."""
+        return self.status == SUCCEEDED or (self.failure is not None and self.failure.kind == "does_not_fit")
+
+
+class Sweep(BaseModel):
+    id: str
+    name: str | None
+    status: str = Field(description=f"{_STATUS} A job that does not fit is an answer, and does not fail its sweep.")
+    counts: dict[str, int] = Field(description="Jobs by status.")
+    jobs: list[Job] = Field(description="Empty in lists, and with `jobs=false`.")
+    skipped: list[Skipped]
+    submitter: str
+    created_at: datetime
+
+
+class Stage(BaseModel):
+    name: str = Field(examples=["place-1"])
+    status: str = Field(description=_STATUS)
+    cached: bool
+    attempts: int
+    worker: str | None
+    seconds: float | None = Field(description="What the stage took when it ran, also if it now comes from the cache.")
+    tools: dict[str, str]
+    commands: list[str]
+    failure: Failure | None
+
+
+class Artifact(BaseModel):
+    name: str = Field(examples=["place-1/nextpnr.log"])
+    size: int
+    sha256: str
+
+
+class LogChunk(BaseModel):
+    cursor: str = Field(description="Pass this as `cursor` for what comes after this chunk.")
+    stage: str
+    attempt: int
+    text: str
+
+
+class ParameterInfo(BaseModel):
+    name: str
+    summary: str
+    default: Value | None = Field(description="Null where it follows from the other fields; `summary` says how.")
+    allowed: str
+    versions: list[int]
+
+
+class AlgorithmInfo(BaseModel):
+    name: str
+    title: str
+    citation: str
+    operation: str
+    n_bits: str
+    k: str
+    default_k: int
+    versions: list[int]
+    params: list[ParameterInfo]
+    r: str
+    inputs: str
+    output: str
+    chaining: str
+    cycles: str
+    constant_time: bool = Field(description="With the default parameters; a job's `core` says it for that job.")
+
+
+class Worker(WorkerInfo):
+    id: str
+    status: str = Field(description="`online`, `draining` or `offline`.")
+    running: int
+    last_seen: datetime
+
+
+class Token(BaseModel):
+    name: str
+    role: str
+    created_at: datetime
+    revoked_at: datetime | None
+    secret: str | None = Field(default=None, description="Given once, when the token is made.")

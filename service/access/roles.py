@@ -1,0 +1,53 @@
+"""The role that a route asks for. The OpenAPI document shows it as the scope of the route's security scheme."""
+
+from typing import Annotated
+
+from fastapi import Depends, Request, Security
+from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer, SecurityScopes
+
+from ..context import ServiceDep
+from ..errors import ForbiddenError, UnauthenticatedError
+from .tokens import Caller, identify
+
+SIGN_IN_COOKIE = "montbench_token"
+
+_GRANTS = {
+    "read": {"read"},
+    "submit": {"read", "submit"},
+    "worker": {"worker"},
+    "admin": {"read", "submit", "worker", "admin"},
+}
+_bearer = HTTPBearer(scheme_name="token", auto_error=False, description="Roles: read, submit, worker and admin.")
+
+
+def may(caller: Caller, role: str) -> bool:
+    return role in _GRANTS[caller.role]
+
+
+def _authorise(
+    service: ServiceDep,
+    request: Request,
+    needed: SecurityScopes,
+    bearer: Annotated[HTTPAuthorizationCredentials | None, Depends(_bearer)],
+) -> Caller:
+    (role,) = needed.scopes
+    settings = service.settings
+    # The sign-in cookie only ever reads, so no other site can act with it.
+    cookie = request.cookies.get(SIGN_IN_COOKIE) if role == "read" else None
+    secret = bearer.credentials if bearer else cookie
+    caller = identify(service, secret) if secret else None
+    if caller is None:
+        if bearer:
+            raise UnauthenticatedError("The token is unknown or has been revoked.")
+        if not settings.require_tokens:
+            return Caller("local", "admin")
+        if settings.anonymous_read and role == "read":
+            return Caller("anonymous", "read")
+        raise UnauthenticatedError("This needs a token: send `Authorization: Bearer TOKEN`, or set MONTBENCH_TOKEN.")
+    if not may(caller, role):
+        raise ForbiddenError(f"This needs the role {role}, and the token {caller.name} has the role {caller.role}.")
+    return caller
+
+
+READ, SUBMIT, WORKER, ADMIN = (Security(_authorise, scopes=[role]) for role in _GRANTS)
+Submitter = Annotated[Caller, SUBMIT]

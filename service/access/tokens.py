@@ -1,0 +1,73 @@
+"""Tokens. Only their SHA-256 is stored: they are long and random, so a slow hash would add nothing."""
+
+import hmac
+import secrets
+from dataclasses import dataclass
+from typing import Literal
+
+from pydantic import SecretStr
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from ...jobs.views import Token
+from ..context import Service
+from ..database.connection import now, serialise
+from ..database.tables import TokenRow, moment
+from ..digests import text_digest
+from ..errors import ConflictError, NotFoundError
+
+Role = Literal["read", "submit", "worker", "admin"]
+
+
+@dataclass(frozen=True)
+class Caller:
+    name: str
+    role: str
+
+
+def identify(service: Service, secret: str) -> Caller | None:
+    digest = text_digest(secret)
+    settings = service.settings
+    for known, caller in (
+        (SecretStr(service.own_token), Caller("cli", "admin")),
+        (settings.admin_token, Caller("admin", "admin")),
+        (settings.worker_token, Caller("worker", "worker")),
+    ):
+        if known and hmac.compare_digest(text_digest(known.get_secret_value()), digest):
+            return caller
+    with service.database.read() as session:
+        row = session.get(TokenRow, digest)
+        return Caller(row.name, row.role) if row and row.revoked_at is None else None
+
+
+def any_token(service: Service) -> bool:
+    with service.database.read() as session:
+        return bool(service.settings.admin_token or any(not token.revoked_at for token in list_tokens(session)))
+
+
+def create_token(session: Session, name: str, role: Role) -> Token:
+    serialise(session, "tokens")
+    if _live(session, name):
+        raise ConflictError(f"There is a token named {name}. Revoke it first, or choose another name.")
+    secret = "mb_" + secrets.token_urlsafe(32)
+    session.add(row := TokenRow(digest=text_digest(secret), name=name, role=role, created_at=now(session)))
+    return _view(row, secret)
+
+
+def revoke_token(session: Session, name: str) -> None:
+    if not (row := _live(session, name)):
+        raise NotFoundError(f"There is no token named {name} in use.")
+    row.revoked_at = now(session)
+
+
+def list_tokens(session: Session) -> list[Token]:
+    return [_view(row) for row in session.scalars(select(TokenRow).order_by(TokenRow.created_at))]
+
+
+def _live(session: Session, name: str) -> TokenRow | None:
+    return session.scalar(select(TokenRow).where(TokenRow.name == name, TokenRow.revoked_at.is_(None)))
+
+
+def _view(row: TokenRow, secret: str | None = None) -> Token:
+    revoked_at = moment(row.revoked_at) if row.revoked_at else None
+    return Token(name=row.name, role=row.role, created_at=moment(row.created_at), revoked_at=revoked_at, secret=secret)

@@ -1,0 +1,76 @@
+"""The ASGI application: the routes of every feature, and the threads that tend the queue."""
+
+import threading
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
+from functools import partial
+from importlib.metadata import version
+from typing import Any
+
+from fastapi import APIRouter, FastAPI
+
+from ..jobs.protocol import API
+from ..jobs.views import ProblemDocument
+from . import catalogue
+from .access import routes as access
+from .access.gate import Gate
+from .context import Service
+from .errors import PROBLEM_JSON, answer_errors
+from .fleet import routes as fleet
+from .operations import routes as operations
+from .operations.retention import prune_hourly
+from .queue import routes as queue
+from .queue.reconciler import Reconciler
+from .results import routes as results
+from .submissions import routes as submissions
+
+_SUMMARY = (
+    "Verified, routed benchmarks of FPGA Montgomery multipliers. Clients must tolerate new fields and new values."
+)
+
+
+class _Application(FastAPI):
+    def openapi(self) -> dict[str, Any]:
+        """FastAPI files every declared model under the route's own media type, which errors do not have."""
+        document = super().openapi()
+        for path in document["paths"].values():
+            for operation in path.values():
+                schema = {"$ref": f"#/components/schemas/{ProblemDocument.__name__}"}
+                operation["responses"]["default"]["content"] = {PROBLEM_JSON: {"schema": schema}}
+        return document
+
+
+def create_app(service: Service, pages: Sequence[APIRouter] = ()) -> FastAPI:
+    """The service must have been opened."""
+    app = _Application(
+        title="montbench",
+        version=version("montbench"),
+        description=_SUMMARY,
+        lifespan=_tending,
+        # The stock pages load scripts from other hosts.
+        docs_url=None,
+        redoc_url=None,
+        responses={"default": {"model": ProblemDocument, "description": "An RFC 9457 problem document."}},
+        generate_unique_id_function=lambda route: route.name,
+    )
+    app.state.service = service
+    app.add_middleware(Gate, settings=service.settings)
+    answer_errors(app)
+    for feature in (submissions, results, catalogue, fleet, queue, access):
+        app.include_router(feature.router, prefix=API)
+    app.include_router(operations.router)
+    for router in pages:
+        app.include_router(router, include_in_schema=False)
+    return app
+
+
+@asynccontextmanager
+async def _tending(app: FastAPI) -> AsyncIterator[None]:
+    service: Service = app.state.service
+    stop = threading.Event()
+    for chore in (Reconciler(service).run, service.wakeups.broadcast, partial(prune_hourly, service)):
+        threading.Thread(target=chore, args=[stop], daemon=True).start()
+    try:
+        yield
+    finally:
+        stop.set()

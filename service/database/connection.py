@@ -1,0 +1,119 @@
+"""Connections and transactions, with the same guarantees on SQLite and PostgreSQL."""
+
+import threading
+import zlib
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from typing import Any, TypeVar
+
+from sqlalchemy import URL, Connection, Engine, create_engine, event, exc, func, make_url, select, text
+from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.orm import Session
+
+from ...jobs.problems import InvalidInputError, Problem
+from ..settings import Settings
+from .tables import Base
+
+Item = TypeVar("Item")
+
+# Below both databases' limits on the parameters of one statement.
+_BATCH = 2000
+
+
+class Database:
+    def __init__(self, settings: Settings) -> None:
+        url = _url(settings)
+        self.is_sqlite = url.get_backend_name() == "sqlite"
+        self.engine = _sqlite_engine(url) if self.is_sqlite else _postgresql_engine(url)
+        self.description = url.render_as_string(hide_password=True)
+        self._reader = self.engine.execution_options(
+            **({"reading": True} if self.is_sqlite else {"isolation_level": "REPEATABLE READ"})
+        )
+        # SQLite's own wait for its lock polls and is unfair, so this process's writers queue here first.
+        self._writer: AbstractContextManager[Any] = threading.Lock() if self.is_sqlite else nullcontext()
+
+    @contextmanager
+    def read(self) -> Iterator[Session]:
+        """One consistent view of the data."""
+        with Session(self._reader) as session:
+            yield session
+
+    @contextmanager
+    def write(self) -> Iterator[Session]:
+        """One transaction. Lock a job before changing it or its tasks, and several jobs in the order of `serial`."""
+        with self._writer, Session(self.engine, expire_on_commit=False) as session, session.begin():
+            yield session
+
+    def close(self) -> None:
+        self.engine.dispose()
+
+
+def now(session: Session) -> float:
+    """The database's clock, read once per transaction."""
+    if "now" not in session.info:
+        clock = (
+            "(julianday('now') - 2440587.5) * 86400" if _on_sqlite(session) else "extract(epoch FROM clock_timestamp())"
+        )
+        session.info["now"] = float(session.execute(text(f"SELECT {clock}")).scalar_one())
+    return session.info["now"]
+
+
+def serialise(session: Session, name: str) -> None:
+    """Waits until no other transaction holds this name. On SQLite, writers already take turns."""
+    if not _on_sqlite(session):
+        session.execute(select(func.pg_advisory_xact_lock(zlib.crc32(name.encode()))))
+
+
+def insert_missing(session: Session, table: type[Base], rows: list[dict[str, Any]]) -> None:
+    """Inserts the rows whose key is not there yet."""
+    if rows:
+        insert = sqlite.insert if _on_sqlite(session) else postgresql.insert
+        session.connection().execute(insert(table).on_conflict_do_nothing(), rows)
+
+
+def batches(items: Sequence[Item]) -> Iterator[Sequence[Item]]:
+    return (items[start : start + _BATCH] for start in range(0, len(items), _BATCH))
+
+
+def _on_sqlite(session: Session) -> bool:
+    return session.get_bind().dialect.name == "sqlite"
+
+
+def _url(settings: Settings) -> URL:
+    if settings.database_url is None:
+        return URL.create("sqlite", database=str(settings.home / "montbench.sqlite"))
+    try:
+        url = make_url(settings.database_url.get_secret_value())
+    except (exc.ArgumentError, ValueError):
+        url = None
+    if url and url.get_backend_name() in ("postgres", "postgresql"):
+        return url.set(drivername="postgresql+psycopg")
+    if url and url.drivername == "sqlite" and url.database not in (None, "", ":memory:"):
+        return url
+    # The value may hold a password, so it is not repeated.
+    allowed = "postgresql://USER:PASSWORD@HOST/DATABASE, or sqlite:///FILE"
+    message = f"MONTBENCH_DATABASE_URL is not a URL that montbench can use. Allowed: {allowed}."
+    raise InvalidInputError(Problem(field="MONTBENCH_DATABASE_URL", message=message, allowed=allowed))
+
+
+def _postgresql_engine(url: URL) -> Engine:
+    # The time-outs turn a server that has vanished into an error, where TCP alone would wait for many minutes.
+    options = {"connect_timeout": 10, "keepalives_idle": 30, "tcp_user_timeout": 60_000, "client_encoding": "utf8"}
+    connect_args = {name: value for name, value in options.items() if name not in url.query}
+    return create_engine(url, pool_size=10, max_overflow=10, pool_pre_ping=True, connect_args=connect_args)
+
+
+def _sqlite_engine(url: URL) -> Engine:
+    engine = create_engine(url, pool_size=10, max_overflow=50, connect_args={"timeout": 60, "isolation_level": None})
+
+    @event.listens_for(engine, "connect")
+    def configure(connection: Any, _: object) -> None:
+        connection.execute("PRAGMA journal_mode = WAL")
+        connection.execute("PRAGMA foreign_keys = ON")
+
+    @event.listens_for(engine, "begin")
+    def begin(connection: Connection) -> None:
+        # A transaction that reads first and takes the write lock later fails at once if another has written since.
+        connection.exec_driver_sql("BEGIN" if connection.get_execution_options().get("reading") else "BEGIN IMMEDIATE")
+
+    return engine

@@ -1,0 +1,237 @@
+"""The tables. Times are seconds since 1970 in UTC, on the database's clock, so no driver can drop an offset."""
+
+from collections.abc import Mapping
+from datetime import UTC, datetime
+from typing import Any, ClassVar
+
+from sqlalchemy import JSON, BigInteger, Double, ForeignKey, Index, Integer, MetaData, Text, UniqueConstraint, text
+from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, relationship
+
+# SQLite numbers rows by itself only for this exact type, which there has 64 bits.
+_SERIAL = BigInteger().with_variant(Integer(), "sqlite")
+Document = dict[str, Any]
+
+# A task that is held back until `due_at`. The API shows it as queued.
+DELAYED = "delayed"
+
+
+def moment(seconds: float) -> datetime:
+    return datetime.fromtimestamp(seconds, UTC)
+
+
+def searchable(params: Mapping[str, object]) -> str:
+    """Parameters as ",arch=2,chainable=false,", in which both databases can look for one in the same way."""
+    return "".join(f",{name}={str(value).lower()}" for name, value in sorted(params.items())) + ","
+
+
+def _partial(name: str, condition: str, *columns: Any) -> Index:
+    return Index(name, *columns, sqlite_where=text(condition), postgresql_where=text(condition))
+
+
+class Base(DeclarativeBase):
+    metadata = MetaData(
+        naming_convention={
+            "ix": "ix_%(table_name)s_%(column_0_name)s",
+            "uq": "uq_%(table_name)s_%(column_0_name)s",
+            "fk": "fk_%(table_name)s_%(column_0_name)s",
+            "pk": "pk_%(table_name)s",
+        }
+    )
+    type_annotation_map: ClassVar[dict[Any, Any]] = {
+        int: _SERIAL,
+        str: Text(),
+        float: Double(),
+        Document: JSON(none_as_null=True),
+        list[Any]: JSON(none_as_null=True),
+    }
+
+
+class SweepRow(Base):
+    __tablename__ = "sweeps"
+
+    serial: Mapped[int] = mapped_column(primary_key=True)
+    id: Mapped[str] = mapped_column(unique=True)
+    name: Mapped[str | None]
+    skipped: Mapped[list[Any]]
+    submitter: Mapped[str]
+    created_at: Mapped[float]
+
+
+class JobRow(Base):
+    __tablename__ = "jobs"
+    __table_args__ = (
+        _partial("ix_jobs_unfinished", "finished_at IS NULL", "submitter", "priority", "turn"),
+        _partial("ix_jobs_started", "started_at IS NOT NULL", "priority", "started_at"),
+    )
+
+    serial: Mapped[int] = mapped_column(primary_key=True)
+    id: Mapped[str] = mapped_column(unique=True)
+    sweep_id: Mapped[str | None] = mapped_column(ForeignKey("sweeps.id"), index=True)
+    status: Mapped[str]
+    failure: Mapped[Document | None]
+    failure_kind: Mapped[str | None]
+
+    spec: Mapped[Document]
+    # Copies of the spec's fields, to filter by.
+    algorithm: Mapped[str]
+    device: Mapped[str]
+    toolchain: Mapped[str]
+    n_bits: Mapped[int]
+    k: Mapped[int]
+    version: Mapped[int]
+    params: Mapped[str]
+    modulus: Mapped[str | None]
+    target_mhz: Mapped[float | None]
+    seeds: Mapped[int]
+
+    # What was submitted stays what is built, whatever a later release does to the algorithm.
+    contract: Mapped[Document]
+    vectors: Mapped[int]
+    sources: Mapped[Document]
+    source_hash: Mapped[str]
+    branch: Mapped[str | None]
+    commit: Mapped[str | None]
+    method: Mapped[int]
+    # Equal for jobs that measure the same thing in the same way; `/results` shows the latest of each.
+    result_key: Mapped[str | None] = mapped_column(index=True)
+
+    fresh: Mapped[bool]
+    submitter: Mapped[str]
+    priority: Mapped[int]
+    turn: Mapped[int]
+    # Raised by a retry. Tasks of earlier rounds stay, for their logs and as the cache.
+    round: Mapped[int]
+    created_at: Mapped[float]
+    started_at: Mapped[float | None]
+    finished_at: Mapped[float | None]
+
+    tasks: Mapped[list["TaskRow"]] = relationship(back_populates="job", order_by="TaskRow.id")
+
+    @property
+    def current_tasks(self) -> list["TaskRow"]:
+        return [task for task in self.tasks if task.round == self.round]
+
+
+class RouteRow(Base):
+    """One distinct set of demands on a worker. There are few, so a claim matches them and never the tasks."""
+
+    __tablename__ = "routes"
+
+    key: Mapped[str] = mapped_column(primary_key=True)
+    toolchain: Mapped[str]
+    demands: Mapped[Document]
+
+
+class TaskRow(Base):
+    __tablename__ = "tasks"
+    __table_args__ = (
+        UniqueConstraint("job_serial", "round", "stage", "seed"),
+        _partial("ix_tasks_claim_order", "status = 'queued'", "route_key", "rank", "turn", "id"),
+        _partial("ix_tasks_due", "due_at IS NOT NULL", "due_at"),
+        _partial("ix_tasks_claim_key", "claim_key IS NOT NULL", "claim_key"),
+        _partial("ix_tasks_cache_key", "cache_key IS NOT NULL", "cache_key"),
+    )
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    job_serial: Mapped[int] = mapped_column(ForeignKey("jobs.serial"))
+    round: Mapped[int]
+    stage: Mapped[str]
+    # 0 for a stage that has no seed.
+    seed: Mapped[int]
+    status: Mapped[str]
+
+    route_key: Mapped[str] = mapped_column(ForeignKey("routes.key"))
+    # The job's priority negated, so that the claim order is ascending throughout.
+    rank: Mapped[int]
+    turn: Mapped[int]
+    attempt: Mapped[int]
+    faults: Mapped[int]
+    worker_id: Mapped[str | None]
+    worker_name: Mapped[str | None]
+    claim_key: Mapped[str | None]
+    # When the lease of a running task ends, or when a delayed one is queued again.
+    due_at: Mapped[float | None]
+    # Why a task is delayed.
+    note: Mapped[str | None]
+    log_length: Mapped[int]
+
+    identity: Mapped[Document | None]
+    figures: Mapped[Document | None]
+    failure: Mapped[Document | None]
+    netlist: Mapped[str | None]
+    critical_path: Mapped[list[Any] | None] = mapped_column(deferred=True)
+    commands: Mapped[list[Any] | None] = mapped_column(deferred=True)
+    seconds: Mapped[float | None]
+    finished_at: Mapped[float | None]
+    # Set on a task that ran, if its outcome may be used again.
+    cache_key: Mapped[str | None]
+    # Set on a task that did not run: the one that did, which has the log and the artifacts.
+    cached_from: Mapped[int | None]
+
+    job: Mapped[JobRow] = relationship(back_populates="tasks")
+    route: Mapped[RouteRow] = relationship(viewonly=True)
+
+    @property
+    def name(self) -> str:
+        return f"{self.stage}-{self.seed}" if self.seed else self.stage
+
+    @property
+    def origin_id(self) -> int:
+        return self.cached_from or self.id
+
+
+class LogRow(Base):
+    __tablename__ = "logs"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    task_id: Mapped[int] = mapped_column(ForeignKey("tasks.id"), index=True)
+    attempt: Mapped[int]
+    text: Mapped[str]
+
+
+class ArtifactRow(Base):
+    __tablename__ = "artifacts"
+
+    task_id: Mapped[int] = mapped_column(ForeignKey("tasks.id"), primary_key=True)
+    name: Mapped[str] = mapped_column(primary_key=True)
+    digest: Mapped[str] = mapped_column(index=True)
+    size: Mapped[int]
+
+
+class SourceRow(Base):
+    """Sources are small and belong to a result for good, so they are stored in its transaction."""
+
+    __tablename__ = "sources"
+
+    digest: Mapped[str] = mapped_column(primary_key=True)
+    text: Mapped[str]
+
+
+class WorkerRow(Base):
+    __tablename__ = "workers"
+
+    id: Mapped[str] = mapped_column(primary_key=True)
+    info: Mapped[Document]
+    draining: Mapped[bool]
+    signed_off: Mapped[bool]
+    last_seen: Mapped[float]
+
+
+class TokenRow(Base):
+    __tablename__ = "tokens"
+
+    digest: Mapped[str] = mapped_column(primary_key=True)
+    name: Mapped[str]
+    role: Mapped[str]
+    created_at: Mapped[float]
+    revoked_at: Mapped[float | None]
+
+
+class IdempotencyRow(Base):
+    __tablename__ = "idempotency_keys"
+
+    submitter: Mapped[str] = mapped_column(primary_key=True)
+    key: Mapped[str] = mapped_column(primary_key=True)
+    request_digest: Mapped[str]
+    # The id of the job or the sweep.
+    target: Mapped[str]

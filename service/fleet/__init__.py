@@ -1,0 +1,1 @@
+"""The workers that the service knows of."""

@@ -1,0 +1,1 @@
+"""Running a service for years: health, metrics, logs, backups and retention."""

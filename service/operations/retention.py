@@ -1,0 +1,79 @@
+"""Drops old artifacts and logs. Figures, commands, critical paths and sources stay, so no result is ever lost."""
+
+import logging
+import threading
+import time
+from dataclasses import dataclass
+
+from sqlalchemy import delete, func, select, update
+
+from ..context import Service
+from ..database.connection import batches, now
+from ..database.tables import ArtifactRow, JobRow, LogRow, TaskRow, WorkerRow
+
+_log = logging.getLogger(__name__)
+
+_DAY_S = 86_400
+# A file is uploaded before the finish that names it, so one that nothing names may simply be new.
+_UPLOAD_GRACE_S = 3600
+_WORKER_DAYS = 7
+
+
+@dataclass(frozen=True)
+class Pruned:
+    files: int
+    size: int
+
+
+def prune(service: Service, days: float | None) -> Pruned:
+    """Drops what no job has made or reused for `days`, if that is given, and files that nothing names."""
+    if days is not None:
+        _forget(service, days)
+    with service.database.write() as session:
+        session.execute(delete(WorkerRow).where(WorkerRow.last_seen < now(session) - _WORKER_DAYS * _DAY_S))
+    with service.database.read() as session:
+        named = set(session.scalars(select(ArtifactRow.digest).distinct()))
+    sizes: list[int] = []
+    for path in (*service.blobs.files(), *service.blobs.incoming.iterdir()):
+        try:
+            status = path.stat()
+            if path.name not in named and status.st_mtime < time.time() - _UPLOAD_GRACE_S:
+                path.unlink()
+                sizes.append(status.st_size)
+        except FileNotFoundError:
+            continue
+    return Pruned(len(sizes), sum(sizes))
+
+
+def prune_hourly(service: Service, stop: threading.Event) -> None:
+    wait_s = 60
+    while not stop.wait(wait_s):
+        wait_s = 3600
+        try:
+            pruned = prune(service, service.settings.artifact_days)
+            _log.info("pruned", extra={"files": pruned.files, "bytes": pruned.size})
+        except Exception:
+            _log.exception("Pruning failed, and will be tried again in an hour.")
+
+
+def _forget(service: Service, days: float) -> None:
+    origin = func.coalesce(TaskRow.cached_from, TaskRow.id)
+
+    def unused(among: list[int] | None = None) -> list[int]:
+        recent = JobRow.finished_at.is_(None) | (JobRow.finished_at > now(session) - days * _DAY_S)
+        used = set(session.scalars(select(origin).join(TaskRow.job).where(recent)))
+        if among is None:
+            among = list(session.scalars(select(ArtifactRow.task_id).union(select(LogRow.task_id))))
+        return [task_id for task_id in among if task_id not in used]
+
+    # A synthesis without its netlist cannot serve new seeds, so it leaves the cache first. A job may have taken it
+    # from there meanwhile, which is why the second transaction looks again.
+    with service.database.write() as session:
+        old = unused()
+        for batch in batches(old):
+            needs_files = TaskRow.netlist.is_not(None) | TaskRow.failure.is_not(None)
+            session.execute(update(TaskRow).where(TaskRow.id.in_(batch), needs_files).values(cache_key=None))
+    with service.database.write() as session:
+        for batch in batches(unused(old)):
+            session.execute(delete(ArtifactRow).where(ArtifactRow.task_id.in_(batch)))
+            session.execute(delete(LogRow).where(LogRow.task_id.in_(batch)))

@@ -1,0 +1,1 @@
+"""The lease queue: each stage of a job is a task, which one worker holds at a time."""

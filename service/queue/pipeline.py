@@ -1,0 +1,125 @@
+"""Moves jobs from stage to stage: simulate, synthesise, then place each seed. The caller holds each job's lock."""
+
+from collections.abc import Mapping, Sequence
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from ...jobs.figures import METHOD
+from ...jobs.protocol import WorkerInfo
+from ...jobs.views import CANCELLED, FAILED, QUEUED, SUCCEEDED, UNFINISHED
+from ..database.connection import batches, insert_missing, now
+from ..database.tables import Document, JobRow, RouteRow, TaskRow
+from ..digests import json_digest
+from .orders import cache_key, order_for, route_for, synthesis_of
+from .routing import Route, identity_for
+
+
+def advance(session: Session, jobs: Sequence[JobRow], workers: Sequence[WorkerInfo]) -> None:
+    """Queues each job's next stage, or finishes it. What these workers' tools have done before is taken from the cache.
+
+    It works in waves over all the jobs, so that a large sweep costs a few queries and not a few per job.
+    """
+    with session.no_autoflush:
+        while wave := [pair for job in jobs for pair in _next_tasks(session, job)]:
+            routes = {route.key: route for _, route in wave}
+            store_routes(session, list(routes.values()))
+            identities = {key: _digests(route, workers) for key, route in routes.items()}
+            keys = {
+                task: [cache_key(order_for(task), digest) for digest in identities[route.key]]
+                for task, route in wave
+                if not task.job.fresh
+            }
+            cache = cached_tasks(session, [key for candidates in keys.values() for key in candidates])
+            for task, candidates in keys.items():
+                if hits := [cache[key] for key in candidates if key in cache]:
+                    reuse(session, task, max(hits, key=lambda hit: hit.id))
+
+
+def cached_tasks(session: Session, keys: Sequence[str]) -> Mapping[str | None, TaskRow]:
+    query = select(TaskRow).order_by(TaskRow.id)
+    return {
+        task.cache_key: task
+        for batch in batches(keys)
+        for task in session.scalars(query.where(TaskRow.cache_key.in_(batch)))
+    }
+
+
+def reuse(session: Session, task: TaskRow, origin: TaskRow) -> None:
+    for column in ("status", "identity", "figures", "failure", "netlist", "seconds", "worker_name"):
+        setattr(task, column, getattr(origin, column))
+    task.cached_from, task.finished_at, task.note = origin.id, now(session), None
+
+
+def store_routes(session: Session, routes: Sequence[Route]) -> None:
+    # In one order everywhere, so that two transactions cannot wait for each other.
+    ordered = sorted(routes, key=lambda route: route.key)
+    insert_missing(
+        session, RouteRow, [{"key": r.key, "toolchain": r.toolchain, "demands": r.model_dump()} for r in ordered]
+    )
+
+
+def finish_job(session: Session, job: JobRow, status: str, failure: Document | None = None) -> None:
+    job.status, job.finished_at = status, now(session)
+    job.failure, job.failure_kind = failure, failure["kind"] if failure else None
+
+
+def cancel_tasks(session: Session, job: JobRow) -> None:
+    """A worker learns of it from the refusal of its next heartbeat."""
+    for task in job.current_tasks:
+        if task.finished_at is None:
+            task.status, task.finished_at = CANCELLED, now(session)
+            task.due_at = task.claim_key = task.note = None
+
+
+def restart(session: Session, job: JobRow) -> None:
+    """Begins a new round. `advance` must follow."""
+    cancel_tasks(session, job)
+    job.round += 1
+    job.status, job.method = QUEUED, METHOD
+    job.failure = job.failure_kind = job.finished_at = None
+
+
+def _digests(route: Route, workers: Sequence[WorkerInfo]) -> set[str]:
+    if route.identity:
+        return {route.identity}
+    return {identity.digest for worker in workers if (identity := identity_for(route, worker))}
+
+
+def _next_tasks(session: Session, job: JobRow) -> list[tuple[TaskRow, Route]]:
+    tasks = job.current_tasks
+    if job.status not in UNFINISHED or any(task.finished_at is None for task in tasks):
+        return []
+    for stage, seeds in (("simulate", [0]), ("synthesise", [0]), ("place", range(1, job.seeds + 1))):
+        done = [task for task in tasks if task.stage == stage]
+        if not done:
+            route = route_for(job, stage)
+            return [(_new_task(session, job, stage, seed, route), route) for seed in seeds]
+        # One seed that finishes is enough for figures.
+        if not any(task.status == SUCCEEDED for task in done):
+            finish_job(session, job, FAILED, done[0].failure)
+            return []
+    finish_job(session, job, SUCCEEDED)
+    synthesis = synthesis_of(job)
+    assert synthesis and synthesis.identity
+    measured = [job.algorithm, job.device, job.toolchain, job.n_bits, job.k, job.version, job.params, job.target_mhz]
+    job.result_key = json_digest([*measured, job.branch, job.method, synthesis.identity["tools"]])
+    return []
+
+
+def _new_task(session: Session, job: JobRow, stage: str, seed: int, route: Route) -> TaskRow:
+    task = TaskRow(
+        job=job,
+        round=job.round,
+        stage=stage,
+        seed=seed,
+        status=QUEUED,
+        route_key=route.key,
+        rank=-job.priority,
+        turn=job.turn,
+        attempt=0,
+        faults=0,
+        log_length=0,
+    )
+    session.add(task)
+    return task

@@ -1,0 +1,101 @@
+"""Repairs what dead or silent workers leave behind. Every API process runs one; they do not clash."""
+
+import logging
+import threading
+
+from sqlalchemy import ColumnElement, exc, select
+
+from ...jobs.figures import METHOD, Failure
+from ...jobs.views import QUEUED, RUNNING
+from ..context import Service
+from ..database.connection import now
+from ..database.tables import DELAYED, JobRow, TaskRow
+from ..errors import first_line
+from ..fleet.registry import online_workers
+from .attempts import fault, lock_task
+from .claims import is_queued, waiting_routes
+from .pipeline import advance, restart
+from .routing import why_unserved
+
+_log = logging.getLogger(__name__)
+
+# A job whose tools have been gone for this many lease periods starts again with the tools that there are.
+_STRANDED_LEASES = 5
+
+
+class Reconciler:
+    def __init__(self, service: Service) -> None:
+        self._service = service
+        self._lease_s = service.settings.lease_s
+        self._last_tick: float | None = None
+        self._healthy_since = 0.0
+        self._stranded_since: dict[str, float] = {}
+
+    def run(self, stop: threading.Event) -> None:
+        failing = False
+        while not stop.wait(min(1, self._lease_s / 6)):
+            try:
+                self.tick()
+                failing = False
+            except Exception as error:
+                if not failing:
+                    expected = isinstance(error, exc.OperationalError)
+                    _log.warning("The queue cannot be tended: %s", first_line(error), exc_info=not expected)
+                self._last_tick, failing = None, True
+
+    def tick(self) -> None:
+        with self._service.database.read() as session:
+            time = now(session)
+            due = session.scalars(select(TaskRow.id).where(TaskRow.due_at <= time)).all()
+        if self._last_tick is None:
+            self._restart(JobRow.method < METHOD)
+        # After a start, an error or a gap in our own ticks, workers could not renew their leases. They get one period.
+        if self._last_tick is None or time - self._last_tick > self._lease_s / 2:
+            self._healthy_since = time
+        self._last_tick = time
+        settled = time - self._healthy_since > self._lease_s
+        for task_id in due:
+            self._release(task_id, settled)
+        if settled:
+            self._restart_stranded(time)
+
+    def _release(self, task_id: int, may_expire: bool) -> None:
+        with self._service.database.write() as session:
+            task = lock_task(session, task_id)
+            if task.due_at is None or task.due_at > now(session):
+                return
+            if task.status == DELAYED:
+                task.status, task.due_at, task.note = QUEUED, None, None
+            elif task.status == RUNNING and may_expire:
+                message = f"The worker {task.worker_name} fell silent for more than {self._lease_s:g} s."
+                fault(session, task, Failure(kind="infrastructure", message=message), self._service.settings)
+            else:
+                return
+        self._service.wakeups.ring()
+
+    def _restart_stranded(self, time: float) -> None:
+        """After an upgrade no worker may have the tools that made a netlist, and its seeds would wait for ever."""
+        with self._service.database.read() as session:
+            pinned = {key: route for key, route in waiting_routes(session).items() if route.identity}
+            workers = online_workers(session, self._service.settings) if pinned else []
+        self._stranded_since = {
+            key: self._stranded_since.get(key, time)
+            for key, route in pinned.items()
+            if why_unserved(route, workers) and not why_unserved(route.but(identity=None), workers)
+        }
+        for key, since in self._stranded_since.items():
+            if time - since > _STRANDED_LEASES * self._lease_s:
+                self._restart(
+                    JobRow.serial.in_(select(TaskRow.job_serial).where(TaskRow.route_key == key, is_queued()))
+                )
+
+    def _restart(self, which: ColumnElement[bool]) -> None:
+        with self._service.database.write() as session:
+            query = select(JobRow).where(which, JobRow.finished_at.is_(None)).order_by(JobRow.serial)
+            jobs = session.scalars(query.with_for_update(skip_locked=True, key_share=True)).all()
+            for job in jobs:
+                _log.info("restarted with the present tools", extra={"job": job.id})
+                restart(session, job)
+            advance(session, jobs, [])
+        if jobs:
+            self._service.wakeups.ring()

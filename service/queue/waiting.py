@@ -1,0 +1,57 @@
+"""Says why a job cannot go on, where that is more than waiting its turn."""
+
+from functools import cached_property
+
+from sqlalchemy.orm import Session
+
+from ...jobs.protocol import WorkerInfo
+from ...jobs.views import QUEUED, RUNNING
+from ..context import Service
+from ..database.tables import DELAYED, Document, JobRow
+from ..errors import DiskFullError
+from ..fleet.registry import online_workers
+from .claims import running_by_toolchain
+from .orders import route_for
+from .routing import Route, why_unserved
+
+
+class WaitingReasons:
+    """Reads the fleet once, however many jobs it is asked about."""
+
+    def __init__(self, session: Session, service: Service) -> None:
+        self._session = session
+        self._service = service
+        self._by_route: dict[str, str | None] = {}
+
+    def __call__(self, job: JobRow) -> str | None:
+        tasks = [task for task in job.current_tasks if task.finished_at is None]
+        if not tasks or any(task.status == RUNNING for task in tasks):
+            return None
+        if all(task.status == DELAYED for task in tasks):
+            return tasks[0].note
+        task = next(task for task in tasks if task.status == QUEUED)
+        reason = self._known(task.route_key, task.route.demands)
+        if reason or task.stage != "simulate":
+            return reason
+        # A job that nobody can synthesise should say so now, and not after its simulation.
+        ahead = route_for(job, "synthesise")
+        return self._known(ahead.key, ahead.model_dump())
+
+    def _known(self, key: str, demands: Document) -> str | None:
+        if key not in self._by_route:
+            self._by_route[key] = self._reason(Route.model_validate(demands))
+        return self._by_route[key]
+
+    @cached_property
+    def _workers(self) -> list[WorkerInfo]:
+        return online_workers(self._session, self._service.settings)
+
+    def _reason(self, route: Route) -> str | None:
+        try:
+            self._service.check_disk()
+        except DiskFullError as error:
+            return str(error)
+        limit = self._service.settings.tool_limits.get(route.toolchain)
+        if limit and running_by_toolchain(self._session).get(route.toolchain, 0) >= limit:
+            return f"This site runs {route.toolchain} at most {limit} at a time."
+        return why_unserved(route, self._workers)

@@ -1,0 +1,84 @@
+"""What a job's stages left: commands, logs, critical paths, artifacts and sources."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from ...jobs.figures import PathStep
+from ...jobs.views import Artifact, LogChunk, Page, Stage
+from ..context import Service
+from ..database.tables import ArtifactRow, JobRow, LogRow, SourceRow, TaskRow
+from ..errors import NotFoundError
+from ..paging import Paging
+from .views import failure_of, shown_status
+
+_SOURCES = "sources/"
+
+
+def stages(session: Session, job: JobRow) -> list[Stage]:
+    return [
+        Stage(
+            name=task.name,
+            status=shown_status(task),
+            cached=task.cached_from is not None,
+            attempts=task.attempt,
+            worker=task.worker_name,
+            seconds=task.seconds,
+            tools=task.identity["tools"] if task.identity else {},
+            commands=session.get_one(TaskRow, task.origin_id).commands or [],
+            failure=failure_of(task),
+        )
+        for task in job.current_tasks
+    ]
+
+
+def critical_path(session: Session, job: JobRow, seed: int) -> list[PathStep]:
+    task = next(task for task in job.current_tasks if task.seed == seed)
+    return [PathStep.model_validate(step) for step in session.get_one(TaskRow, task.origin_id).critical_path or []]
+
+
+def log_chunks(session: Session, job: JobRow, paging: Paging) -> Page[LogChunk]:
+    """In the order in which they were written. A cached stage shows the log of the run that it came from."""
+    names = {task.origin_id: task.name for task in job.tasks}
+    rows, cursor = paging.rows(session, select(LogRow).where(LogRow.task_id.in_(names)), LogRow.id, newest_first=False)
+    chunks = [
+        LogChunk(cursor=str(row.id), stage=names[row.task_id], attempt=row.attempt, text=row.text) for row in rows
+    ]
+    return Page(items=chunks, next=cursor)
+
+
+def stage_logs(session: Session, job: JobRow) -> dict[str, str]:
+    """The whole log of each stage, with all its attempts."""
+    query = select(LogRow.text).order_by(LogRow.id)
+    return {
+        task.name: "".join(session.scalars(query.where(LogRow.task_id == task.origin_id))) for task in job.current_tasks
+    }
+
+
+def artifacts(session: Session, job: JobRow) -> list[Artifact]:
+    sources = [
+        Artifact(name=_SOURCES + name, size=len(session.get_one(SourceRow, digest).text.encode()), sha256=digest)
+        for name, digest in job.sources.items()
+    ]
+    return sources + [
+        Artifact(name=f"{task.name}/{row.name}", size=row.size, sha256=row.digest)
+        for task in job.current_tasks
+        for row in _artifact_rows(session, task)
+    ]
+
+
+def artifact_content(service: Service, session: Session, job: JobRow, name: str) -> str | Path:
+    """The text of a source, or the file of any other artifact."""
+    digest = next((artifact.sha256 for artifact in artifacts(session, job) if artifact.name == name), None)
+    if digest and name.startswith(_SOURCES):
+        return session.get_one(SourceRow, digest).text
+    if digest and service.blobs.size(digest) is not None:
+        return service.blobs.path(digest)
+    raise NotFoundError(f"Job {job.id} has no artifact {name}. Old ones may have been pruned.")
+
+
+def _artifact_rows(session: Session, task: TaskRow) -> Sequence[ArtifactRow]:
+    query = select(ArtifactRow).where(ArtifactRow.task_id == task.origin_id).order_by(ArtifactRow.name)
+    return session.scalars(query).all()

@@ -1,0 +1,53 @@
+"""The service's settings. Each is read from the environment variable MONTBENCH_ followed by its name."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+from platformdirs import user_data_path
+from pydantic import Field, PositiveFloat, PositiveInt, SecretStr, field_validator
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+
+from ..jobs.sweep import MOST_POINTS
+
+Secret = Annotated[SecretStr, Field(min_length=24)]
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix="MONTBENCH_", env_ignore_empty=True)
+
+    home: Path = Field(default_factory=lambda: user_data_path("montbench", appauthor=False))
+    database_url: SecretStr | None = None
+    broker_url: SecretStr | None = None
+
+    require_tokens: bool = False
+    anonymous_read: bool = False
+    admin_token: Secret | None = None
+    worker_token: Secret | None = None
+    trusted_proxies: str = "127.0.0.1"
+
+    lease_s: PositiveFloat = 30
+    max_faults: PositiveInt = 5
+    licence_wait_s: PositiveFloat = 60
+    time_limit_s: PositiveFloat = 4 * 3600
+    tool_limits: Annotated[dict[str, PositiveInt], NoDecode] = {}
+
+    max_sweep_points: PositiveInt = MOST_POINTS
+    max_artifact_mb: PositiveInt = 2048
+    max_log_mb: PositiveFloat = 8
+    min_free_mb: int = Field(default=200, ge=0)
+    artifact_days: PositiveFloat | None = None
+
+    log_format: Literal["text", "json"] = "text"
+
+    @field_validator("home")
+    @classmethod
+    def _absolute(cls, home: Path) -> Path:
+        return home.expanduser().absolute()
+
+    @field_validator("tool_limits", mode="before")
+    @classmethod
+    def _pairs(cls, value: object) -> object:
+        """Reads `vivado=2,quartus=1`."""
+        if not isinstance(value, str):
+            return value
+        return {name.strip().lower(): limit for name, _, limit in (pair.partition("=") for pair in value.split(","))}

@@ -1,0 +1,1 @@
+"""Taking jobs and sweeps in, cancelling and retrying them."""

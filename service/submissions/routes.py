@@ -1,0 +1,87 @@
+"""Submitting, cancelling and retrying."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, Header, Request, Response
+
+from ...jobs.documents import load_document
+from ...jobs.protocol import API
+from ...jobs.sweep import expand_job, expand_sweep
+from ...jobs.views import CANCELLED, Job, Sweep
+from ..access.roles import SUBMIT, Submitter
+from ..context import ServiceDep
+from ..database.tables import JobRow
+from ..errors import ConflictError
+from ..results.queries import get_job, get_sweep
+from ..results.routes import WithJobs
+from . import control, intake, schemas
+
+router = APIRouter()
+
+
+async def _body(request: Request) -> bytes:
+    return await request.body()
+
+
+# JSON or YAML, whatever the Content-Type says, since curl sends a form's by default.
+Body = Annotated[bytes, Depends(_body)]
+Key = Annotated[
+    str | None,
+    Header(
+        alias="Idempotency-Key",
+        pattern="^[ -~]{1,200}$",
+        description="Sending a submission again with the same key returns the first, and queues nothing.",
+    ),
+]
+
+
+@router.post("/jobs", status_code=202, tags=["jobs"], openapi_extra=schemas.job_body())
+def submit_job(service: ServiceDep, caller: Submitter, body: Body, response: Response, key: Key = None) -> Job:
+    """Queues one job. It comes back finished if every stage is cached, or if it plainly does not fit."""
+    job_id = intake.submit(service, expand_job(load_document(body)), False, caller.name, key)
+    response.headers["Location"] = f"{API}/jobs/{job_id}"
+    return get_job(service, job_id)
+
+
+@router.post("/sweeps", status_code=202, tags=["sweeps"], openapi_extra=schemas.sweep_body())
+def submit_sweep(
+    service: ServiceDep, caller: Submitter, body: Body, response: Response, key: Key = None, jobs: WithJobs = True
+) -> Sweep:
+    """Queues a job for each combination of the listed values. If any value is refused, nothing is queued."""
+    plan = expand_sweep(load_document(body), service.settings.max_sweep_points)
+    sweep_id = intake.submit(service, plan, True, caller.name, key)
+    response.headers["Location"] = f"{API}/sweeps/{sweep_id}"
+    return get_sweep(service, sweep_id, jobs)
+
+
+@router.post("/jobs/{job_id}/cancel", tags=["jobs"], dependencies=[SUBMIT])
+def cancel_job(service: ServiceDep, job_id: str) -> Job:
+    """Stops a job and kills its tools. One that has already succeeded or failed gets 409."""
+    control.cancel(service, JobRow.id == job_id)
+    job = get_job(service, job_id)
+    if job.status != CANCELLED:
+        raise ConflictError(f"Job {job_id} has already {job.status}.")
+    return job
+
+
+@router.post("/jobs/{job_id}/retry", tags=["jobs"], dependencies=[SUBMIT])
+def retry_job(service: ServiceDep, job_id: str) -> Job:
+    """Queues a failed or cancelled job again. One that has its answer gets 409."""
+    if get_job(service, job_id).answered:
+        raise ConflictError(f"Job {job_id} has its answer. To measure it again, submit it with `fresh: true`.")
+    control.retry(service, JobRow.id == job_id)
+    return get_job(service, job_id)
+
+
+@router.post("/sweeps/{sweep_id}/cancel", tags=["sweeps"], dependencies=[SUBMIT])
+def cancel_sweep(service: ServiceDep, sweep_id: str, jobs: WithJobs = True) -> Sweep:
+    """Cancels every unfinished job of a sweep."""
+    control.cancel(service, JobRow.sweep_id == sweep_id)
+    return get_sweep(service, sweep_id, jobs)
+
+
+@router.post("/sweeps/{sweep_id}/retry", tags=["sweeps"], dependencies=[SUBMIT])
+def retry_sweep(service: ServiceDep, sweep_id: str, jobs: WithJobs = True) -> Sweep:
+    """Queues every failed or cancelled job of a sweep again, except those that do not fit."""
+    control.retry(service, JobRow.sweep_id == sweep_id)
+    return get_sweep(service, sweep_id, jobs)
