@@ -1,0 +1,76 @@
+// An unsigned A x B product from blocks of 16 x 16 bits, with a register after each block and after each addition.
+//
+// Every doubling of the wider factor beyond 16 bits adds two clocks to the one of a block: 1, 3, 5 and 7 clocks for 16,
+// 32, 64 and 128 bits. The caller holds the factors for that long, so no register is spent on keeping paths level.
+// p_o is zero after a clock with clear_i.
+module mb_scan_mul #(
+  parameter A    = 32,
+  parameter B    = 32,
+  parameter HARD = 1
+) (
+  input  wire           clk_i,
+  input  wire           clear_i,
+  input  wire [A-1:0]   a_i,
+  input  wire [B-1:0]   b_i,
+  output reg  [A+B-1:0] p_o
+);
+  localparam BLOCK = 16;
+  localparam HALF  = (1 << $clog2(A > B ? A : B)) / 2;
+
+  wire [A+B-1:0] p_d;
+
+  generate
+    if (A <= BLOCK && B <= BLOCK) begin : gen_block
+      mb_mul #(.A(A), .B(B), .HARD(HARD)) u_block (.a_i(a_i), .b_i(b_i), .p_o(p_d));
+    end else if (A > HALF && B > HALF) begin : gen_four_parts
+      localparam A_HI  = A - HALF;
+      localparam B_HI  = B - HALF;
+      localparam UPPER = A + B - HALF;
+
+      wire [2*HALF-1:0]    low;
+      wire [A_HI+B_HI-1:0] high;
+      wire [A-1:0]         cross_a;
+      wire [B-1:0]         cross_b;
+      reg  [UPPER-1:0]     cross_q;
+
+      mb_scan_mul #(.A(HALF), .B(HALF), .HARD(HARD)) u_low (
+        .clk_i(clk_i), .clear_i(1'b0), .a_i(a_i[HALF-1:0]), .b_i(b_i[HALF-1:0]), .p_o(low)
+      );
+      mb_scan_mul #(.A(A_HI), .B(HALF), .HARD(HARD)) u_cross_a (
+        .clk_i(clk_i), .clear_i(1'b0), .a_i(a_i[A-1:HALF]), .b_i(b_i[HALF-1:0]), .p_o(cross_a)
+      );
+      mb_scan_mul #(.A(B_HI), .B(HALF), .HARD(HARD)) u_cross_b (
+        .clk_i(clk_i), .clear_i(1'b0), .a_i(b_i[B-1:HALF]), .b_i(a_i[HALF-1:0]), .p_o(cross_b)
+      );
+      mb_scan_mul #(.A(A_HI), .B(B_HI), .HARD(HARD)) u_high (
+        .clk_i(clk_i), .clear_i(1'b0), .a_i(a_i[A-1:HALF]), .b_i(b_i[B-1:HALF]), .p_o(high)
+      );
+
+      always @(posedge clk_i) cross_q <= {{B_HI{1'b0}}, cross_a} + {{A_HI{1'b0}}, cross_b};
+
+      assign p_d = {{high, low[2*HALF-1:HALF]} + cross_q, low[HALF-1:0]};
+    end else begin : gen_two_parts
+      // Only one factor reaches the upper half.
+      localparam WIDE   = A > B ? A : B;
+      localparam NARROW = A > B ? B : A;
+
+      wire [WIDE-1:0]             wide;
+      wire [NARROW-1:0]           narrow;
+      wire [HALF+NARROW-1:0]      low;
+      wire [WIDE-HALF+NARROW-1:0] high;
+
+      assign {wide, narrow} = A > B ? {a_i, b_i} : {b_i, a_i};
+
+      mb_scan_mul #(.A(HALF), .B(NARROW), .HARD(HARD)) u_low (
+        .clk_i(clk_i), .clear_i(1'b0), .a_i(wide[HALF-1:0]), .b_i(narrow), .p_o(low)
+      );
+      mb_scan_mul #(.A(WIDE - HALF), .B(NARROW), .HARD(HARD)) u_high (
+        .clk_i(clk_i), .clear_i(1'b0), .a_i(wide[WIDE-1:HALF]), .b_i(narrow), .p_o(high)
+      );
+
+      assign p_d = {high + {{WIDE-HALF{1'b0}}, low[HALF +: NARROW]}, low[HALF-1:0]};
+    end
+  endgenerate
+
+  always @(posedge clk_i) p_o <= clear_i ? {A+B{1'b0}} : p_d;
+endmodule

@@ -1,0 +1,5 @@
+"""SOS, which forms all of X*Y and then reduces it."""
+
+from ..cios import scanning
+
+ALGORITHM = scanning.algorithm("sos", "Separated operand scanning", extra_clocks=6)
