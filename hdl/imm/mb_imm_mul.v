@@ -1,0 +1,54 @@
+// A long number times a K-bit digit, DEPTH clocks later.
+//
+// The long factor is cut into tiles of at least K bits, so the products of every other tile do not overlap. That leaves
+// two rows, which are what DEPTH registers, and one long addition whatever A is.
+module mb_imm_mul #(
+  parameter A     = 256,
+  parameter K     = 16,
+  parameter HARD  = 1,
+  parameter DEPTH = 0
+) (
+  input  wire           clk_i,
+  input  wire [A-1:0]   a_i,
+  input  wire [K-1:0]   digit_i,
+  output wire [A+K-1:0] p_o
+);
+  // 17 unsigned bits fit one side of every family's hard multiplier.
+  localparam BLOCK = HARD != 0 ? 17 : 16;
+  localparam TILE  = BLOCK * ((K + BLOCK - 1) / BLOCK);
+  localparam TILES = (A + TILE - 1) / TILE;
+  localparam ROW   = TILE * (TILES + 1);
+
+  genvar i;
+  generate
+    if (TILES == 1) begin : gen_one_tile
+      wire [A+K-1:0] product;
+      mb_mul #(.A(A), .B(K), .HARD(HARD)) u_mul (.a_i(a_i), .b_i(digit_i), .p_o(product));
+      mb_delay #(.WIDTH(A + K), .DEPTH(DEPTH)) u_stage (.clk_i(clk_i), .clear_i(1'b0), .d_i(product), .q_o(p_o));
+    end else begin : gen_two_rows
+      // Row r is bits r*ROW and up. Each tile fills two tiles' width of its row, and the ends are zero.
+      /* verilator lint_off UNUSEDSIGNAL */
+      wire [2*ROW-1:0] rows;
+      /* verilator lint_on UNUSEDSIGNAL */
+
+      assign rows[ROW +: TILE]                            = {TILE{1'b0}};
+      assign rows[TILES % 2 * ROW + TILES * TILE +: TILE] = {TILE{1'b0}};
+
+      for (i = 0; i < TILES; i = i + 1) begin : gen_tile
+        localparam BITS = i == TILES - 1 ? A - i * TILE : TILE;
+        localparam AT   = i % 2 * ROW + i * TILE;
+
+        wire [BITS+K-1:0] product;
+        mb_mul #(.A(BITS), .B(K), .HARD(HARD)) u_mul (.a_i(a_i[i*TILE +: BITS]), .b_i(digit_i), .p_o(product));
+        mb_delay #(.WIDTH(BITS + K), .DEPTH(DEPTH)) u_stage (
+          .clk_i(clk_i), .clear_i(1'b0), .d_i(product), .q_o(rows[AT +: BITS + K])
+        );
+        if (BITS + K < 2 * TILE) begin : gen_gap
+          assign rows[AT + BITS + K +: 2 * TILE - BITS - K] = {2*TILE-BITS-K{1'b0}};
+        end
+      end
+
+      assign p_o = {rows[TILE +: A + K - TILE] + rows[ROW + TILE +: A + K - TILE], rows[TILE-1:0]};
+    end
+  endgenerate
+endmodule
