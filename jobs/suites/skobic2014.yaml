@@ -1,0 +1,19 @@
+# Škobić, Dokić and Ivanović: both carry-save multipliers from 16 to 2048 bits, and the four RSA cores built on them.
+name: skobic2014
+device: ecp5-85k
+k: [1, 2]
+matrix:
+  - algorithm: csa
+    n_bits: [16, 32, 64, 128, 256, 512, 1024, 2048]
+  # The source's one-clock merge, whose carry chain sets fmax.
+  - algorithm: csa
+    n_bits: [16, 64, 256, 1024]
+    params: {merge: 1}
+  # Checking one 2048-bit core would take hours of simulation.
+  - algorithm: rsa
+    n_bits: [16, 32, 64, 128, 256, 512, 1024]
+    params: {order: [l2r, r2l]}
+  # The same recurrence without carry-save.
+  - algorithm: r2mm
+    k: 1
+    n_bits: [16, 64, 256, 1024]
