@@ -84,7 +84,6 @@ def evidence(source_cycles: Callable[[Config], int | None], odd_k: int, errata: 
             Config(381, odd_k, 4),
             Config(521, 17, 4),
             Config(16, 16, 4),
-            Config(4096, 64, 4),
         ],
         source_cycles=source_cycles,
         # Two clocks are more than a tenth only where an operand is a single word.

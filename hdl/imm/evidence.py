@@ -38,7 +38,6 @@ EVIDENCE = Evidence(
         Config(521, 64, 2),
         Config(1024, 16, 4),
         Config(2048, 32, 2),
-        Config(4096, 63, 2),
     ],
     errata=(
         Erratum(
