@@ -1,0 +1,12 @@
+# San's LLMonPro in one clock and folded, against its binary parent; most one-clock sizes do not fit the part.
+name: san2021
+algorithm: [llmonpro, redmonpro]
+device: ecp5-85k
+seeds: 1
+matrix:
+  - {version: 2, n_bits: 64, k: [16, 32]}
+  - {version: 2, n_bits: [128, 256, 512, 1024], k: [16, 32, 64]}
+  - {version: 4, n_bits: 64, k: [16, 32], params: {rows: [1, 2]}}
+  - {version: 4, n_bits: [128, 256], k: [16, 32, 64]}
+  - {version: 4, n_bits: [128, 256], k: 16, params: {rows: [1, 2]}}
+  - {version: 4, n_bits: [512, 1024], k: [16, 32, 64], params: {rows: 1}}
