@@ -31,10 +31,10 @@ EVIDENCE = Evidence(
     full=[
         Config(128, 8, 1),
         Config(128, 64, 4),
-        Config(255, 5, 3),
+        Config(255, 5, 4),
         Config(256, 32, 4),
         Config(381, 17, 2),
-        Config(512, 2, 1),
+        Config(512, 8, 2),
         Config(521, 64, 2),
         Config(1024, 16, 4),
         Config(2048, 32, 2),
