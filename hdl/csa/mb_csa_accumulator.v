@@ -1,4 +1,4 @@
-// The carry-save Montgomery loop. Each step_i replaces D = sum_o + carry_o by (D + y_i*X + q_o*p) / 2^K, for K = 1 or 2.
+// The carry-save Montgomery loop. Each step_i replaces D = sum_o + carry_o by (D + y_i*X + q_o*p) / 2^K; K is 1 or 2.
 //
 // It has 2K rows of 3:2 counters and no carry chain. Nothing overflows, whatever X is; p must be odd. clear_i zeroes D,
 // and wins over step_i.

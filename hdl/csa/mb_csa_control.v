@@ -1,7 +1,7 @@
 // Times one carry-save product: after start_i, STEPS clocks of scan_o, then each bit of merge_o in turn for one clock.
 //
 // clear_o is high in the last of those clocks and while idle, and start_i may come only then. These outputs are
-// registers, since they drive whole operands. ending_o comes one clock before the last, so that the caller's can be too.
+// registers, since they drive whole operands. ending_o leads the last clock by one, so the caller's can be too.
 module mb_csa_control #(
   parameter STEPS = 256,
   parameter MERGE = 4

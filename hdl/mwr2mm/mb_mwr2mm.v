@@ -47,7 +47,7 @@ module mb_mwr2mm #(
     .write_o(s_we), .write_addr_o(result_addr), .write_result_o(feed)
   );
 
-  // Operands, each with an extra top word of zero. The last pass writes the result over words that it has finished with.
+  // Operands, each with an extra top word of zero. The last pass writes the result over words that it has used.
 
   wire            load_we;
   wire [ADDR-1:0] load_addr;

@@ -1,8 +1,8 @@
 // MWR2MM's sequencer: N passes, one for each bit of X, of WORDS + 1 word steps each, with no gap between them.
 //
 // A step is fetched in one clock, added in the next, and its word of S is written in the one after. j_next_o leads the
-// fetch by one clock, for the registered RAMs. x_next_o asks for the next bit of X, and x_load_o says that this is bit 0
-// of the word at x_addr_o. That address has stood for a clock by then.
+// fetch by one clock, for the registered RAMs. x_next_o asks for the next bit of X, and x_load_o says that this is
+// bit 0 of the word at x_addr_o. That address has stood for a clock by then.
 module mb_mwr2mm_control #(
   parameter N     = 256,
   parameter W     = 32,

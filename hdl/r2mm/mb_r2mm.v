@@ -66,20 +66,24 @@ module mb_r2mm #(
   wire [N-1:0] x, y, p;
   wire         unused_y = |y[N-1:1];
   reg  [N+1:0] total_q;
-  reg          subtract_q;
+  reg          at_least_p_q;
 
   mb_csa_operands #(.N(N)) u_operands (
     .clk_i(clk_i), .write_i(in_valid_i && in_ready_o), .in_sel_i(in_sel_i), .in_data_i(in_data_i),
     .rotate_i(scan_q), .feed_i(feed_q), .result_i(total_q[N-1:0]), .x_o(x), .y_o(y), .p_o(p)
   );
 
-  wire [N:0] s      = total_q[N+1:1];
-  wire       add_x  = scan_q && y[0];
-  wire       add_p  = scan_q && (s[0] ^ (y[0] && x[0]));
-  wire [N:0] x_term = add_x ? {1'b0, x} : {N+1{1'b0}};
+  wire [N:0] s = total_q[N+1:1];
+
+  wire add_x    = scan_q && y[0];
+  wire add_p    = scan_q && (s[0] ^ (y[0] && x[0]));
+  wire subtract = compare_q || (reduce_q && at_least_p_q);
+
   // As p is odd, -p is p with all its other bits inverted.
-  wire [N:0] p_term = {({1'b0, p[N-1:1]} & {N{add_p}}) | (~{1'b0, p[N-1:1]} & {N{subtract_q}}), add_p || subtract_q};
+  wire [N:1] p_upper    = {1'b0, p[N-1:1]};
   wire       unused_one = p[0];
+  wire [N:0] p_term     = {(p_upper & {N{add_p}}) | (~p_upper & {N{subtract}}), add_p || subtract};
+  wire [N:0] x_term     = add_x ? {1'b0, x} : {N+1{1'b0}};
 
   wire [N+1:0] sum, carry;
 
@@ -93,7 +97,7 @@ module mb_r2mm #(
     if (start)                   total_q <= {N+2{1'b0}};
     else if (scan_q || reduce_q) total_q <= total_d;
     // The comparison is a subtraction of which only the carry is kept.
-    subtract_q <= !ready_o && (compare_q ? total_d[N+1] : last_step);
+    at_least_p_q <= total_d[N+1];
   end
 
   mb_word_unloader #(.BITS(N)) u_unloader (

@@ -49,7 +49,7 @@ EVIDENCE = Evidence(
     ],
     # At 4 bits, p = 9 and X = 3 give a last product of p.
     exhaustive=[Config(4, 1, 1, {"order": "l2r"}), Config(4, 2, 1, {"order": "r2l", "merge": 1})],
-    # The wide points take the form that simulates fastest. 2048 bits would still take over half an hour.
+    # The wide points take the form that simulates fastest. At 2048 bits even that is too slow.
     full=[
         *grid((16,), (1,), order=_ORDERS),
         Config(64, 1, 1, {"order": "r2l"}),

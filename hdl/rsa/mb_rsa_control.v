@@ -1,4 +1,4 @@
-// Sequences a binary exponentiation as Montgomery products, each of one clock to load, STEPS to scan and MERGE to merge.
+// Sequences an exponentiation as Montgomery products, each of one clock to load, STEPS to scan and MERGE to merge.
 //
 // The products are: X into the Montgomery domain, 1 into it, a square for each of the N exponent bits, and Z out of it.
 // Left to right, a set bit adds a product Z*T after its square; right to left, that product runs beside the square.

@@ -9,7 +9,7 @@ matrix:
   - algorithm: csa
     n_bits: [16, 64, 256, 1024]
     params: {merge: 1}
-  # Checking one 2048-bit core would take hours of simulation.
+  # At 2048 bits a single power takes millions of clocks, which is too slow to simulate.
   - algorithm: rsa
     n_bits: [16, 32, 64, 128, 256, 512, 1024]
     params: {order: [l2r, r2l]}
