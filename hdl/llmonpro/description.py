@@ -68,7 +68,9 @@ def _demand(n_bits: int, k: int, length: int, rows: int) -> Demand:
         multipliers = (
             *array(operand, operand, k),
             *array(low_half, [k] * length, k, low_digits=length),
-            *array(low_half, digit_widths(n_bits, k, length, k), k, first=length - 4),
+            *array(low_half, digit_widths(n_bits, k, length, k), k, first=length - 3),
+            # Diagonal L-4 gives only its top pieces, and Q's lowest two digits have none.
+            Multipliers(max(0, length - 5), k + 1, k),
         )
         return Demand(multipliers, flip_flops)
     shared = [max(k, bits) for bits in operand]
