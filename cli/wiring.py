@@ -13,9 +13,9 @@ from ..client.connection import Connection
 from ..jobs.problems import InvalidInputError, Problem
 from ..service.settings import Settings
 from ..workers.toolkit import Toolkit
+from ..workers.tools import Progress
 from ..workers.worker import Worker, WorkerOptions
 from .logs import configure_logs
-from .output import note
 
 if TYPE_CHECKING:
     from ..service.context import Service
@@ -29,9 +29,9 @@ class Session:
     worker: Worker | None = None
     toolkit: Toolkit | None = None
 
-    def start_worker(self) -> None:
+    def start_worker(self, progress: Progress) -> None:
         if self.worker and self.toolkit:
-            self.toolkit.prepare(note)
+            self.toolkit.prepare(progress)
             self.worker.start()
 
 

@@ -1,6 +1,7 @@
 """The worker's side of the protocol. Every call may be repeated after an `UnavailableError`."""
 
 import hashlib
+from functools import lru_cache
 from pathlib import Path
 
 from pydantic import BaseModel
@@ -15,6 +16,8 @@ _HEARTBEAT_TIMEOUT_S = 10
 class WorkerClient:
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
+        # Most sources are the same shared cells in every task.
+        self.source = lru_cache(maxsize=256)(self._source)
 
     def announce(self, worker_id: str, info: WorkerInfo) -> Presence:
         return Presence.model_validate_json(self._send("PUT", f"/workers/{worker_id}", info, _HEARTBEAT_TIMEOUT_S))
@@ -44,9 +47,18 @@ class WorkerClient:
             for piece in response.iter_bytes():
                 checksum.update(piece)
                 file.write(piece)
-        if checksum.hexdigest() != digest:
-            raise OSError(f"The service's copy of {path.name} is damaged: its SHA-256 is not {digest}.")
+        _check(checksum.hexdigest(), digest)
+
+    def _source(self, digest: str) -> bytes:
+        content = self._connection.request("GET", f"/files/{digest}").content
+        _check(hashlib.sha256(content).hexdigest(), digest)
+        return content
 
     def _send(self, method: str, path: str, body: BaseModel, timeout: float) -> bytes:
         options = {"content": body.model_dump_json(), "headers": {"Content-Type": "application/json"}}
         return self._connection.request(method, path, timeout=timeout, **options).content
+
+
+def _check(found: str, wanted: str) -> None:
+    if found != wanted:
+        raise OSError(f"The service's copy of the file {wanted} is damaged: its SHA-256 is {found}.")

@@ -11,8 +11,8 @@ def least_needed(demand: Demand, hard: bool, device: Device) -> Resources:
     if hard and device.dsp_bits:
         dsps = sum(group.count * _tiles(group, *device.dsp_bits, narrowest=2) for group in demand.multipliers)
         return Resources(ffs=demand.flip_flops, dsps=dsps)
-    # A 2 x 2 leaf has four outputs, and at least two LUTs remain of it however they merge into the adders.
-    luts = sum(2 * group.count * _tiles(group, 2, 2, narrowest=2) for group in demand.multipliers)
+    # One four-input LUT for each of the four bit products of a 2 x 2 leaf. With its adders, Yosys takes about twelve.
+    luts = sum(4 * group.count * _tiles(group, 2, 2, narrowest=2) for group in demand.multipliers)
     return Resources(ffs=demand.flip_flops, luts=luts)
 
 

@@ -4,6 +4,7 @@ import logging
 import threading
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -58,8 +59,11 @@ class Attempt:
 
     def _fetch(self, workspace: Workspace) -> None:
         order = self._lease.order
-        for name, digest in ({NETLIST: order.netlist} if isinstance(order, PlacementOrder) else order.sources).items():
-            self._patiently(lambda name=name, digest=digest: self._api.download(digest, workspace.folder / name))
+        if isinstance(order, PlacementOrder):
+            self._patiently(partial(self._api.download, order.netlist, workspace.folder / NETLIST))
+        else:
+            for name, digest in order.sources.items():
+                (workspace.folder / name).write_bytes(self._patiently(partial(self._api.source, digest)))
         # Waiting for the service does not count against the tools' time limit.
         workspace.started = time.monotonic()
 
@@ -82,7 +86,7 @@ class Attempt:
         for path in (workspace.folder / name for name in workspace.kept):
             try:
                 if path.exists():
-                    digests[path.name] = self._patiently(lambda path=path: self._api.upload(path))
+                    digests[path.name] = self._patiently(partial(self._api.upload, path))
             except ApiError as error:
                 if error.status != 413 or path.name == NETLIST:
                     raise

@@ -18,7 +18,10 @@ _log = logging.getLogger(__name__)
 def listen(broker_url: str, name: str, wake: Callable[[], None]) -> None:
     """Consumes wake-ups in the background for as long as the process lives, across restarts of the broker."""
     app: Any = celery_app(broker_url)
-    app.task(name=WAKE_TASK, shared=False)(lambda: wake())
+
+    @app.task(name=WAKE_TASK, shared=False)
+    def ring() -> None:
+        wake()
 
     def ready(_consumer: object) -> None:
         _log.info("listening for wake-ups")

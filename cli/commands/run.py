@@ -18,7 +18,7 @@ from ..options import Format, FormatOption, Port, Server, Workers
 from ..output import note, print_jobs
 from ..progress import follow
 from ..wiring import Session, connected, load_settings
-from .serve import serve_until_stopped
+from .serve import wait_for_ctrl_c
 
 
 def run(
@@ -46,7 +46,8 @@ def run(
         sys.stdout.flush()
         _explain(finished)
         if serve:
-            serve_until_stopped(session)
+            note(f"The dashboard is at {session.client.url}/ (Ctrl-C stops it).")
+            wait_for_ctrl_c()
     if not all(job.answered for job in finished.jobs):
         raise typer.Exit(exits.FAILED)
 
@@ -78,7 +79,7 @@ def _submit_and_wait(session: Session, document: Any, serving: bool) -> Sweep:
             f"Sweep {sweep.id}: {count} job{'s' * (count != 1)}." + (f" Watch at {client.url}/jobs" if serving else "")
         )
         if sweep.status in UNFINISHED or serving:
-            session.start_worker()
+            session.start_worker(note)
         follow(client, sweep, alone=session.worker is not None and not serving)
     except BaseException as error:
         # A remote sweep outlives a lost connection. One that only this process would have run does not.

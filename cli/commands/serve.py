@@ -1,6 +1,7 @@
 """`montbench serve`."""
 
 import contextlib
+import logging
 import time
 from typing import Annotated
 
@@ -8,8 +9,9 @@ import typer
 
 from ..logs import configure_logs
 from ..options import Port, Workers
-from ..output import note
-from ..wiring import Session, embedded, load_settings
+from ..wiring import embedded, load_settings
+
+_log = logging.getLogger(__name__)
 
 
 def serve(
@@ -20,13 +22,12 @@ def serve(
     """Run the API, the pages and embedded workers. Unfinished jobs go on at the next start."""
     configure_logs(load_settings().log_format)
     with contextlib.suppress(KeyboardInterrupt), embedded(workers, (host, port)) as session:
-        serve_until_stopped(session, start_worker=True)
+        _log.info("serving", extra={"url": session.client.url})
+        session.start_worker(_log.info)
+        wait_for_ctrl_c()
 
 
-def serve_until_stopped(session: Session, start_worker: bool = False) -> None:
+def wait_for_ctrl_c() -> None:
     with contextlib.suppress(KeyboardInterrupt):
-        note(f"The dashboard is at {session.client.url}/ (Ctrl-C stops it).")
-        if start_worker:
-            session.start_worker()
         while True:
             time.sleep(3600)

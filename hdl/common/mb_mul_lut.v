@@ -2,6 +2,10 @@
 //
 // Each level halves both factors and adds four sub-products; the leaves are 2 x 2 truth tables. Sub-products that lie
 // wholly above bit P are not built. P is at most A + B.
+`ifdef MB_SIMULATION
+// Flattened, a wide multiplier is one huge function that takes a C++ compiler minutes.
+(* keep_hierarchy *)
+`endif
 module mb_mul_lut #(
   parameter A = 4,
   parameter B = 4,

@@ -95,7 +95,8 @@ def _write(service: Service, session: Session, archive: zipfile.ZipFile) -> Summ
             stored += 1
         except FileNotFoundError:
             continue
-    archive.writestr(_MANIFEST, json.dumps({"format": FORMAT, "schema": revision_of(session), "rows": counts}))
+    manifest = {"format": FORMAT, "schema": revision_of(session), "rows": counts, "artifacts": stored}
+    archive.writestr(_MANIFEST, json.dumps(manifest))
     return Summary(counts["jobs"], stored, len(digests) - stored)
 
 
@@ -113,6 +114,8 @@ def _read(service: Service, session: Session, archive: zipfile.ZipFile) -> Summa
             raise zipfile.BadZipFile(f"rows of {table.name} are missing")
     migrate(session)
     digests = [match[1] for name in archive.namelist() if (match := _BLOB.fullmatch(name))]
+    if len(digests) != manifest["artifacts"]:
+        raise zipfile.BadZipFile("artifacts are missing")
     for digest in digests:
         with archive.open(f"artifacts/{digest}") as source, service.blobs.writer(digest) as write:
             while piece := source.read(2**20):

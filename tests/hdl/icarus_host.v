@@ -73,7 +73,7 @@ module icarus_host;
       waited = 0;
       case (command)
         "limit": status = $fscanf(script, "%d %d", limit, result_words);
-        "stall": status = $fscanf(script, "%d", count);
+        "stall": status = $fscanf(script, "%d %d", count, i);
         "wait":  while (finished < started || unread > 0) clock;
         "idle": begin
           status = $fscanf(script, "%d", count);
@@ -84,6 +84,8 @@ module icarus_host;
           clock;
           rst      = 0;
           finished = started;
+          unread   = 0;
+          taken    = 0;
           $fdisplay(trace, "reset");
         end
         "write": begin

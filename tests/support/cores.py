@@ -13,12 +13,12 @@ def label(name, config):
     return f"{name}-n{config.n_bits}-k{config.k}-v{config.version}{params}"
 
 
-def points(kind, marks=(), first=None):
+def points(kind, marks=(), first=None, skip=0):
     """Each algorithm's test points of one kind, as parameters `name, config`."""
     return [
         pytest.param(name, algorithms()[name].with_defaults(config), id=label(name, config), marks=marks)
         for name in algorithms()
-        for config in getattr(evidence(name), kind)[:first]
+        for config in getattr(evidence(name), kind)[skip:first]
     ]
 
 

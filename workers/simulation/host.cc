@@ -7,7 +7,7 @@
 //   start FEEDBACK READ         a product, whose result is read in the background or left unread
 //   wait                        until every product is done, and read if it is to be
 //   idle CLOCKS
-//   stall PERCENT               from now on, pause both word streams this often
+//   stall WRITES READS          from now on, pause each word stream in this many clocks out of 100
 // The trace has "write SELECT CLOCKS", "start EDGE", "done EDGE", "result EDGE WORD...", "reset" and
 // "violation EDGE TEXT". Inputs that the protocol says to ignore carry noise.
 #include <cstdint>
@@ -48,7 +48,7 @@ class Host {
       else if (command == "start") start(script);
       else if (command == "wait") until("a product or its result never came", [&] { return running_.empty() && !unread_; });
       else if (command == "idle") for (uint64_t left = number(script); left > 0; left--) clock();
-      else if (command == "stall") script >> stall_percent_;
+      else if (command == "stall") script >> write_stalls_ >> read_stalls_;
       else std::exit(2);
     }
   }
@@ -60,7 +60,7 @@ class Host {
     return value;
   }
 
-  bool stalls() { return stall_percent_ && noise_() % 100 < stall_percent_; }
+  bool stalls(uint32_t percent) { return percent && noise_() % 100 < percent; }
 
   [[noreturn]] void violation(const char *text) {
     trace_ << "violation " << edge_ << ' ' << text << std::endl;
@@ -91,7 +91,7 @@ class Host {
     uint64_t began = edge_;
     for (uint64_t left = number(script); left > 0; left--) {
       script >> std::hex >> word_ >> std::dec;
-      while (stalls()) clock();
+      while (stalls(write_stalls_)) clock();
       writing_ = true;
       until("in_ready_o never rose", [&] { return !writing_; });
     }
@@ -138,7 +138,7 @@ class Host {
   }
 
   void read_result() {
-    bool ready = unread_ && !stalls();
+    bool ready = unread_ && !stalls(read_stalls_);
     if (ready) {
       core_.p_out__ready__i.set<bool>(true);
       core_.step();
@@ -186,7 +186,7 @@ class Host {
   uint64_t edge_ = 0;
   uint64_t limit_ = 0;
   size_t result_words_ = 0;
-  uint32_t stall_percent_ = 0, select_ = 0, word_ = 0, feedback_ = 0, offered_word_ = 0;
+  uint32_t write_stalls_ = 0, read_stalls_ = 0, select_ = 0, word_ = 0, feedback_ = 0, offered_word_ = 0;
   bool resetting_ = false, writing_ = false, starting_ = false, read_ = false, offered_ = false;
   // The latest result was left unread, so its words may still be on offer.
   bool abandoned_ = false;

@@ -1,5 +1,6 @@
 """A script for the simulated host, with the result that each of its products must give."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from ...hdl.description import WORD_BITS, Contract
@@ -32,7 +33,7 @@ class Script:
         self._held: dict[Select, int] = {}
         self._stalled = False
         self._idle = True
-        patience = 4 * contract.expected_cycles + 64 * WORD_BITS * (contract.result_words + contract.constant_words)
+        patience = 4 * contract.expected_cycles + 4096 * (contract.result_words + contract.constant_words)
         self._lines = [f"limit {patience} {contract.result_words}", "reset"]
 
     def text(self) -> str:
@@ -65,6 +66,12 @@ class Script:
             self._start(Feedback.NONE, read=True, back_to_back=index > 0)
         self._wait()
 
+    def hurried(self, feedback: Feedback, writes: Mapping[Select, int]) -> None:
+        """On a core that overlaps: these writes and a start, as early as the core takes them, whatever is running."""
+        held = {**self._held, **writes}
+        self._load(held[Select.P], held[Select.X], held[Select.Y])
+        self._start(feedback, read=True, back_to_back=False)
+
     def interrupted(self, p: int, x: int, y: int, after: int) -> None:
         """A product that a reset cuts short, `after` clocks from its start."""
         self._load(p, x, y)
@@ -73,9 +80,11 @@ class Script:
         self._held.clear()
         self._idle = True
 
-    def stall(self, percent: int) -> None:
-        self._lines.append(f"stall {percent}")
-        self._stalled = percent > 0
+    def stall(self, writes: int, reads: int) -> None:
+        """From now on each word stream pauses in this many clocks out of 100."""
+        self._wait()
+        self._lines.append(f"stall {writes} {reads}")
+        self._stalled = writes + reads > 0
 
     def _load(self, p: int, x: int, y: int) -> None:
         words = self.contract.operand_words

@@ -111,6 +111,7 @@ def read_trace(script: Script, text: str) -> Trace:
                 trace.write_clocks.append(int(clocks))
             case ["reset"]:
                 running.clear()
+                unread.clear()
             case ["violation", edge, *words]:
                 trace.violation = int(edge), " ".join(words)
             case _:

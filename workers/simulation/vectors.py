@@ -5,7 +5,7 @@ from itertools import count, islice
 from random import Random
 
 from ...hdl.description import Contract
-from ...hdl.ports import Feedback
+from ...hdl.ports import Feedback, Select
 from ...jobs.moduli import NAMED_MODULI
 from .script import Script
 
@@ -65,10 +65,10 @@ def _protocol_corners(script: Script, p: int, random: Random, scale: int) -> Non
     # Operands outlast a product: the next ones replace only X, then only Y.
     (x, y), (other_x, other_y) = _operands(contract, p, random), _operands(contract, p, random)
     script.product(p, x, y)
-    script.stall(40)
+    script.stall(40, 40)
     script.product(p, other_x, y)
     script.product(p, other_x, other_y)
-    script.stall(0)
+    script.stall(0, 0)
 
     for after in (contract.expected_cycles // 2, 0, contract.expected_cycles - 1, 1)[:scale]:
         script.interrupted(p, *_operands(contract, p, random), after)
@@ -76,6 +76,8 @@ def _protocol_corners(script: Script, p: int, random: Random, scale: int) -> Non
 
     if contract.overlaps:
         script.stream(p, [_operands(contract, p, random) for _ in range(2 + scale)])
+        if scale > 1:
+            _overlap_corners(script, random)
     elif scale > 1:
         # The next operands are offered while this product runs, and its result is never read.
         script.product(p, *_operands(contract, p, random), read=False)
@@ -86,3 +88,25 @@ def _protocol_corners(script: Script, p: int, random: Random, scale: int) -> Non
     script.chain(p, *_operands(contract, p, random), Feedback.BOTH, 1 + 2 * (scale - 1), read_all=True)
     for feedback in (Feedback.X, Feedback.Y, Feedback.BOTH)[:scale]:
         script.chain(p, *_operands(contract, p, random), feedback, 2 + scale // 2, read_all=False)
+
+
+def _overlap_corners(script: Script, random: Random) -> None:
+    """Each write and start that a core must hold off while an earlier product still needs what it would change."""
+    contract = script.contract
+    # The operands are below both moduli, so they stay valid when p changes under them.
+    p, larger = sorted(_full_size(contract.chain_bits, random) for _ in range(2))
+
+    def operand() -> int:
+        return random.randrange(p)
+
+    script.hurried(Feedback.NONE, {Select.P: p, Select.X: operand(), Select.Y: operand()})
+    script.hurried(Feedback.NONE, {Select.Y: operand()})
+    script.hurried(Feedback.NONE, {Select.P: larger})
+    for feedback, select in ((Feedback.X, Select.X), (Feedback.Y, Select.Y), (Feedback.BOTH, Select.X)):
+        script.hurried(feedback, {Select.Y: operand()})
+        script.hurried(Feedback.NONE, {select: operand()})
+    # Results are taken so slowly that the core runs out of room for them.
+    script.stall(0, 99)
+    for _ in range(5):
+        script.hurried(Feedback.NONE, {Select.X: operand()})
+    script.stall(0, 0)

@@ -1,0 +1,31 @@
+PORT ?= 8000
+export PATH := $(CURDIR)/.venv/bin:$(CURDIR)/.tools/bin:$(PATH)
+
+.PHONY: setup demo dev lint test verify docs
+
+setup:
+	@sh scripts/setup.sh
+
+demo: setup
+	.venv/bin/montbench run quickstart --serve --port $(PORT)
+
+dev:
+	@sh scripts/setup.sh dev
+	@.venv/bin/python scripts/get_test_tools.py
+
+# Verilator's lint runs with the tests, on each configured core.
+lint: dev
+	.venv/bin/ruff check
+	.venv/bin/ruff format --check
+	.venv/bin/pyright
+	.venv/bin/lint-imports
+
+test: lint
+	.venv/bin/pytest -q -n auto --maxprocesses 8
+
+# The largest sizes and whole suites.
+verify: dev
+	.venv/bin/pytest -q -n auto --maxprocesses 8 -m verify
+
+docs: setup
+	.venv/bin/python scripts/algorithm_docs.py > docs/algorithms.md

@@ -1,0 +1,5 @@
+"""`python -m montbench.cli`."""
+
+from .main import main
+
+main()

@@ -1,0 +1,114 @@
+# A team server. Run `sh docker/new-env.sh` once, then `docker compose up -d`. See docs/deployment.md.
+name: montbench
+
+x-montbench: &montbench
+  build: {context: ., dockerfile: docker/Dockerfile}
+  init: true
+  restart: unless-stopped
+  cap_drop: [ALL]
+  security_opt: ["no-new-privileges:true"]
+
+x-shared-settings: &shared-settings
+  MONTBENCH_BROKER_URL: redis://:${REDIS_PASSWORD:?run sh docker/new-env.sh}@redis:6379/0
+  MONTBENCH_LOG_FORMAT: json
+
+x-worker-settings: &worker-settings
+  <<: *shared-settings
+  MONTBENCH_SERVER: http://api:8000
+  MONTBENCH_TOKEN: ${MONTBENCH_WORKER_TOKEN:?run sh docker/new-env.sh}
+
+x-worker: &worker
+  <<: *montbench
+  command: [montbench, worker]
+  environment: *worker-settings
+  # A drained worker exits with 0, and should stay down.
+  restart: on-failure
+  stop_grace_period: 30s
+  # A worker sizes itself to these limits, so replicas do not each take the whole host.
+  cpus: ${WORKER_CPUS:-2}
+  mem_limit: ${WORKER_MEMORY:-6g}
+  volumes: ["tool-cache:/cache"]
+  depends_on:
+    api: {condition: service_healthy}
+  healthcheck: {test: [CMD, montbench, doctor], interval: 60s, timeout: 30s, start_period: 30s}
+
+services:
+  api:
+    <<: *montbench
+    command: [montbench, serve, --host, 0.0.0.0, --port, "8000", --workers, "0"]
+    environment:
+      <<: *shared-settings
+      MONTBENCH_DATABASE_URL: postgresql://montbench:${POSTGRES_PASSWORD:?run sh docker/new-env.sh}@postgres:5432/montbench
+      MONTBENCH_HOME: /data
+      MONTBENCH_REQUIRE_TOKENS: "true"
+      MONTBENCH_ADMIN_TOKEN: ${MONTBENCH_ADMIN_TOKEN:?run sh docker/new-env.sh}
+      MONTBENCH_WORKER_TOKEN: ${MONTBENCH_WORKER_TOKEN:?run sh docker/new-env.sh}
+      MONTBENCH_ANONYMOUS_READ: ${MONTBENCH_ANONYMOUS_READ:-false}
+      MONTBENCH_ARTIFACT_DAYS: ${MONTBENCH_ARTIFACT_DAYS:-}
+      MONTBENCH_TOOL_LIMITS: ${MONTBENCH_TOOL_LIMITS:-}
+      MONTBENCH_TRUSTED_PROXIES: ${MONTBENCH_TRUSTED_PROXIES:-172.16.0.0/12}
+    # On the host's loopback, for a TLS proxy in front.
+    ports: ["${PUBLISH:-127.0.0.1:8000}:8000"]
+    volumes: ["artifacts:/data"]
+    depends_on:
+      postgres: {condition: service_healthy}
+      redis: {condition: service_healthy}
+    healthcheck:
+      test: [CMD, python, -c, "import httpx; httpx.get('http://127.0.0.1:8000/healthz', trust_env=False).raise_for_status()"]
+      interval: 10s
+      start_period: 30s
+
+  worker:
+    <<: *worker
+    deploy: {replicas: "${WORKERS:-1}"}
+
+  # docker compose --profile vendor up -d
+  worker-vendor:
+    <<: *worker
+    profiles: [vendor]
+    command: [montbench, worker, --name, vendor, --label, tools=vendor]
+    environment:
+      <<: *worker-settings
+      LM_LICENSE_FILE: ${LM_LICENSE_FILE:-}
+    volumes:
+      - tool-cache:/cache
+      # At the same path as on the host, since vendor installs have their location written into them.
+      - {type: bind, source: "${VENDOR_DIR:-/opt/Xilinx}", target: "${VENDOR_DIR:-/opt/Xilinx}", read_only: true}
+
+  # docker compose --profile board up -d
+  worker-board:
+    <<: *worker
+    profiles: [board]
+    command: [montbench, worker, --name, board, --slots, "1", --label, bench=usb]
+    devices: ["${BOARD_TTY:-/dev/ttyUSB0}"]
+    # The whole bus, since a board gets a new device number each time that it is plugged in. 189 is USB's major number.
+    device_cgroup_rules: ["c 189:* rw"]
+    volumes: ["tool-cache:/cache", "/dev/bus/usb:/dev/bus/usb"]
+    group_add: [dialout, plugdev]
+
+  postgres:
+    image: postgres:17
+    user: postgres
+    restart: unless-stopped
+    environment:
+      POSTGRES_USER: montbench
+      POSTGRES_DB: montbench
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?run sh docker/new-env.sh}
+    volumes: ["database:/var/lib/postgresql/data"]
+    # Over TCP, since the image's first start listens on the socket alone while it sets up.
+    healthcheck: {test: [CMD, pg_isready, --host, 127.0.0.1, --port, "5432", --username, montbench], interval: 5s}
+
+  redis:
+    image: redis:7
+    user: redis
+    restart: unless-stopped
+    # It carries only wake-ups, so it keeps nothing.
+    command: [redis-server, --port, "6379", --save, "", --requirepass, "${REDIS_PASSWORD:?run sh docker/new-env.sh}"]
+    environment:
+      REDISCLI_AUTH: ${REDIS_PASSWORD:?run sh docker/new-env.sh}
+    healthcheck: {test: [CMD, redis-cli, -e, -p, "6379", ping], interval: 5s}
+
+volumes:
+  artifacts:
+  database:
+  tool-cache:

@@ -1,0 +1,15 @@
+# Every architecture at 256 bits on one part, each at a good setting of its own.
+name: shootout
+device: ecp5-85k
+n_bits: 256
+matrix:
+  - {algorithm: iddmm, k: [16, 18], version: 4}
+  - {algorithm: [interleaved, chrp], k: 18, version: 4, params: {w: 18}}
+  - {algorithm: [sos, cios, fios], k: 32, version: 4}
+  - {algorithm: imm, k: 16, version: 2}
+  - {algorithm: mwr2kmm, k: 16, version: 4, params: {w: 32}}
+  - {algorithm: csa, k: [1, 2]}
+  - {algorithm: [r2mm, mwr2mm]}
+  - {algorithm: rsa, k: 2, params: {order: [l2r, r2l]}}
+  # Folded, since the one-cycle form needs more DSPs than any ECP5 has. Each placement takes many minutes.
+  - {algorithm: [llmonpro, redmonpro], k: 16, version: 4, seeds: 1}

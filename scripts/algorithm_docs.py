@@ -1,0 +1,93 @@
+"""Prints `docs/algorithms.md`, from the description, the evidence and the README in each algorithm's folder."""
+
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+
+from montbench.hdl.catalogue import ROOT, algorithms, evidence
+from montbench.hdl.evidence import Counterexample
+from montbench.jobs.algorithm_info import algorithm_info
+from montbench.jobs.views import AlgorithmInfo
+from montbench.workers.simulation.reference import expected
+
+INTRODUCTION = """\
+# Algorithms
+
+<!-- `make docs` writes this page from the folders under hdl/. -->
+
+p is an odd modulus below 2^N, X and Y are the operands, k is the digit width, and p' is -1/p modulo 2^k. A product is
+congruent to `X*Y/R`. A core chains when its results can be its operands for ever, without a subtraction in between.
+Cycle formulas are for orientation: a job's cycles are counted in simulation.
+
+An erratum with a counterexample has a test. It puts the error back, into the RTL or into a model of the printed
+listing, and shows both that counterexample and that the vectors of an ordinary job reject the faulty form.
+"""
+
+
+def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    lines = [header, ["---"] * len(header), *rows]
+    return "".join("| " + " | ".join(str(cell).replace("|", r"\|") for cell in line) + " |\n" for line in lines)
+
+
+def plain(text: str) -> str:
+    """Markdown would read the stars of a formula as emphasis."""
+    return "`".join(part if index % 2 else part.replace("*", r"\*") for index, part in enumerate(text.split("`")))
+
+
+def number(value: int) -> str:
+    return str(value) if value < 2**20 else f"`{value:#x}`"
+
+
+def counterexample(name: str, example: Counterexample) -> str:
+    config = example.config
+    contract = algorithms()[name].core(config).contract
+    settings = {"N": config.n_bits, **({"k": config.k} if len(algorithms()[name].k) > 1 else {}), **config.params}
+    given = [f"{key}={str(value).lower()}" for key, value in settings.items()]
+    given += [f"{key}={number(value)}" for key, value in (("p", example.p), ("X", example.x), ("Y", example.y))]
+    right = expected(contract, example.p, example.x, example.y)
+    residue = " modulo p" if not contract.raw and contract.output_bound > 1 else ""
+    return f"{', '.join(given)} gives {number(example.faulty)}, not {number(right)}{residue}"
+
+
+def section(info: AlgorithmInfo) -> Iterator[str]:
+    yield f"## {info.name}\n"
+    yield f"{info.title}. Source: {info.citation.rstrip('.')}.\n"
+    facts = {
+        "`n_bits`": info.n_bits,
+        "`k`": "does not apply" if info.k == str(info.default_k) else f"{info.k}; by default {info.default_k}",
+        "`version`": ", ".join(map(str, info.versions)),
+    }
+    for parameter in info.params:
+        default = "" if parameter.default is None else f"; by default {str(parameter.default).lower()}"
+        only = "" if parameter.versions == info.versions else f"; versions {' and '.join(map(str, parameter.versions))}"
+        facts[f"`params.{parameter.name}`"] = f"{parameter.summary.rstrip('.')} ({parameter.allowed}{default}{only})"
+    facts |= {
+        "R": info.r,
+        "Operands": info.inputs,
+        "Result": info.output,
+        "Chains": info.chaining,
+        "Cycles": info.cycles,
+    }
+    facts["Cycles depend on the operands"] = "no" if info.constant_time else "yes, with the default parameters"
+    yield table(["Property", "Value"], [(name, plain(text)) for name, text in facts.items()])
+    yield (ROOT / info.name / "README.md").read_text(encoding="utf-8")
+    if errata := evidence(info.name).errata:
+        rows = [
+            (
+                plain(item.error),
+                counterexample(info.name, item.fault.example) if item.fault else "",
+                plain(item.correction),
+            )
+            for item in errata
+        ]
+        yield table(["Erratum", "Counterexample", "Here"], rows)
+
+
+def main() -> None:
+    infos = [algorithm_info(algorithm) for algorithm in algorithms().values()]
+    index = table(["`algorithm`", "What it is"], [(f"[{info.name}](#{info.name})", info.title) for info in infos])
+    page = "\n".join([INTRODUCTION, index, *(part for info in infos for part in section(info))])
+    sys.stdout.buffer.write(page.encode())
+
+
+if __name__ == "__main__":
+    main()

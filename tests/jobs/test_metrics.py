@@ -1,0 +1,50 @@
+"""Derived figures, against sums done by hand."""
+
+import pytest
+
+from montbench.hdl.description import Demand, Multipliers
+from montbench.jobs.capacity import least_needed
+from montbench.jobs.devices import find_device
+from montbench.jobs.figures import Placement, Simulation
+from montbench.jobs.metrics import derive, unknown_timing
+
+ECP5 = find_device("ecp5-85k")
+SIMULATION = Simulation(vectors=200, cycles=306, fewest_cycles=306, interval=307, load_cycles=34, unload_cycles=19)
+
+
+def placement(slices, fmax_mhz, note=None):
+    return Placement(luts=288, ffs=191, slices=slices, dsps=3, brams=4, fmax_mhz=fmax_mhz, fmax_note=note)
+
+
+def test_figures_come_from_the_medians():
+    # No one seed has both medians.
+    seeds = [placement(226, 76.8), placement(217, 71.0), placement(205, 79.9)]
+
+    metrics = derive(SIMULATION, seeds, ECP5, 256)
+
+    assert (metrics.slices, metrics.fmax_mhz, metrics.sec) == (217, 76.8, 2163)
+    assert (metrics.latency_us, metrics.throughput_mbps, metrics.atp) == pytest.approx((3.984, 64.04, 8.618), rel=2e-4)
+
+
+def test_an_untimed_design_has_null_figures_with_the_reason():
+    seeds = [placement(200, 80), placement(201, None, "No clock was timed.")]
+
+    metrics = derive(SIMULATION, seeds, ECP5, 256)
+
+    nulls = {name for name, value in metrics if value is None}
+    assert unknown_timing(seeds) == dict.fromkeys(nulls, "No clock was timed.")
+    assert nulls == {"fmax_mhz", "latency_us", "throughput_mbps", "atp"}
+    assert metrics.slices == 200.5
+
+
+@pytest.mark.parametrize(
+    ("multipliers", "dsps"),
+    [
+        (Multipliers(1, 18, 18), 1),
+        (Multipliers(1, 19, 19), 1),
+        (Multipliers(3, 32, 32), 12),
+        (Multipliers(1, 32, 32, 32), 3),
+    ],
+)
+def test_least_dsps(multipliers, dsps):
+    assert least_needed(Demand((multipliers,)), True, ECP5).dsps == dsps

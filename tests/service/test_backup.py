@@ -1,0 +1,86 @@
+"""Backups, from each database into each."""
+
+import zipfile
+
+import pytest
+
+from montbench.client import Client
+from montbench.jobs.problems import InvalidInputError
+from montbench.service.context import Service
+from montbench.service.errors import ServiceError
+from montbench.service.operations.backup import back_up, restore
+from montbench.service.settings import Settings
+from support.site import JOB, Site
+
+
+def restore_into(settings, path):
+    service = Service(Settings(**settings))
+    try:
+        return restore(service, path)
+    finally:
+        service.database.close()
+
+
+def everything(client):
+    jobs = [job.model_copy(update={"waiting": None}) for job in client.jobs()]
+    files = {
+        (job.id, item.name): client.artifact(job.id, item.name) for job in jobs for item in client.artifacts(job.id)
+    }
+    return jobs, files, list(client.sweeps()), [(client.stages(job.id), client.logs(job.id)) for job in jobs]
+
+
+@pytest.mark.parametrize("target", ["sqlite", "postgresql"])
+def test_a_restored_service_has_everything_and_goes_on(site, target, postgres, tmp_path):
+    worker = site.worker()
+    site.run_sweep(k=[4, 8], name="naïve 試験", seeds=2)
+    site.client.drain_worker(worker.id)
+    worker.wait()
+    waiting = site.client.submit_job(JOB)
+    token = site.client.create_token("ci", "submit").secret
+    settings = {"home": tmp_path / "new", "database_url": postgres.new_database() if target == "postgresql" else None}
+
+    back_up(site.service, tmp_path / "backup.zip")
+    summary = restore_into(settings, tmp_path / "backup.zip")
+
+    assert (summary.jobs, summary.artifacts) == (3, 2)
+    with Site(**settings, require_tokens=True) as restored, Client(restored.url, token) as client:
+        assert everything(client) == everything(site.client)
+        restored.worker()
+        assert client.wait(waiting, timeout=60).status == "succeeded"
+        assert client.submit_job(JOB | {"k": 4}).cached
+
+
+def test_restore_never_overwrites_but_takes_a_database_that_was_only_opened(open_site, storage, tmp_path):
+    with Site(home=tmp_path / "source") as source:
+        source.client.submit_job(JOB)
+        back_up(source.service, tmp_path / "backup.zip")
+    open_site().close()
+
+    assert restore_into(storage, tmp_path / "backup.zip").jobs == 1
+    with pytest.raises(ServiceError, match="is not empty"):
+        restore_into(storage, tmp_path / "backup.zip")
+    assert len(list(open_site().client.jobs())) == 1
+
+
+@pytest.mark.parametrize(
+    ("member", "change", "message"),
+    [
+        ("tables/tasks.jsonl", lambda data: data.partition(b"\n")[0], "not a whole montbench backup"),
+        ("artifacts/", lambda data: data + b"x", "not a whole montbench backup"),
+        ("artifacts/", lambda data: None, "not a whole montbench backup"),
+        ("montbench-backup.json", lambda data: data.replace(b'"0001"', b'"9999"'), "newer than this montbench"),
+    ],
+)
+def test_a_damaged_backup_restores_nothing(sqlite_site, tmp_path, member, change, message):
+    sqlite_site.client.submit_job(JOB)
+    sqlite_site.hand().do(3)
+    back_up(sqlite_site.service, tmp_path / "good.zip")
+    with zipfile.ZipFile(tmp_path / "good.zip") as good, zipfile.ZipFile(tmp_path / "bad.zip", "w") as bad:
+        for name in good.namelist():
+            if (data := change(good.read(name)) if name.startswith(member) else good.read(name)) is not None:
+                bad.writestr(name, data)
+
+    with pytest.raises((InvalidInputError, ServiceError), match=message):
+        restore_into({"home": tmp_path / "new"}, tmp_path / "bad.zip")
+
+    assert restore_into({"home": tmp_path / "new"}, tmp_path / "good.zip").jobs == 1

@@ -1,0 +1,84 @@
+"""A toolchain that answers at once with made-up figures, for testing the queue. Run as a module, it is a worker."""
+
+import argparse
+import signal
+
+from montbench.jobs.devices import Resources
+from montbench.jobs.figures import Placement, Simulation, Synthesis
+from montbench.jobs.protocol import NETLIST, SIMULATOR, Identity
+from montbench.workers.tools import digest_of
+from montbench.workers.workspace import Tool
+
+
+def identities(version="0.0.quick"):
+    return [
+        Identity(toolchain=SIMULATOR, digest=digest_of(["quick simulator"]), tools={"yosys": "0.0.quick"}),
+        Identity(
+            toolchain="nextpnr", digest=digest_of([version]), tools={"nextpnr": version}, families=["ecp5", "ice40"]
+        ),
+    ]
+
+
+def figures(lease):
+    """Slices and fmax follow the seed. The flip-flops give away which attempt was recorded."""
+    order = lease.order
+    if order.stage == "simulate":
+        cycles = order.contract.expected_cycles
+        counts = {
+            "cycles": cycles,
+            "fewest_cycles": cycles,
+            "interval": cycles + 1,
+            "load_cycles": 2,
+            "unload_cycles": 1,
+        }
+        return Simulation(vectors=order.vectors, **counts)
+    if order.stage == "synthesise":
+        return Synthesis(cells=Resources(luts=300))
+    path = [{"kind": "logic", "delay_ns": 4.0, "name": "adder"}, {"kind": "routing", "delay_ns": 6.0, "name": "sum"}]
+    counts = {"luts": 300, "ffs": lease.attempt, "slices": 200 + 10 * order.seed, "dsps": 3, "brams": 4}
+    return Placement(**counts, fmax_mhz=100 + order.seed, critical_path=path)
+
+
+def sleep(workspace, seconds):
+    """A real process under the guard. Its child starts a session of its own, as vendor tools do."""
+    workspace.run(Tool("sh", ("sh",)), ["-c", f"echo working; setsid sleep {seconds} & wait"], "sleep.log")
+
+
+class QuickToolkit:
+    def __init__(self, behave=None, version="0.0.quick"):
+        self.identities, self.missing = identities(version), []
+        self.behave = behave or (lambda workspace, lease: None)
+
+    def prepare(self, progress):
+        pass
+
+    def run(self, workspace, lease):
+        workspace.log(f"{lease.title}, attempt {lease.attempt}\n")
+        special = self.behave(workspace, lease)
+        if lease.order.stage == "synthesise":
+            workspace.write({NETLIST: repr(lease.order.sources)})
+            workspace.keep(NETLIST)
+        return special or figures(lease)
+
+
+def main():
+    from montbench.cli.commands.worker import work
+    from montbench.workers.worker import WorkerOptions
+
+    parser = argparse.ArgumentParser()
+    parser.add_argument("server")
+    parser.add_argument("--slots", type=int, default=1)
+    parser.add_argument("--place-s", type=float, default=0, help="how long the tool of a placement runs")
+    arguments = parser.parse_args()
+
+    def behave(workspace, lease):
+        if arguments.place_s and lease.order.stage == "place":
+            sleep(workspace, arguments.place_s)
+
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    options = WorkerOptions(name="quick", slots=arguments.slots, memory_mb=8000, labels={"kind": "quick"})
+    work(arguments.server, options, QuickToolkit(behave))
+
+
+if __name__ == "__main__":
+    main()

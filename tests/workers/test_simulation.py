@@ -1,0 +1,81 @@
+"""The simulation stage must catch faults of the protocol and of state, and not only of arithmetic."""
+
+import pytest
+
+from montbench.hdl.catalogue import algorithms
+from montbench.hdl.description import Config
+from montbench.hdl.evidence import Edit
+from montbench.jobs.effort import FEWEST_VECTORS, MOST_VECTORS
+from montbench.jobs.moduli import NAMED_MODULI
+from montbench.workers.simulation.reference import fault_in
+from montbench.workers.simulation.vectors import verification_script
+from montbench.workers.workspace import StageError
+from support.cores import compiled
+
+CORE = algorithms()["iddmm"].core(Config(64, 16, 2))
+
+FAULTS = {
+    "ignores stalls": Edit("mb_digit_unloader.v", "(!word_ends || out_ready_i)", "1'b1"),
+    "never done": Edit("mb_iddmm_control.v", "done_o        <= finish;", "done_o        <= 1'b0;"),
+    "reset misses a counter": Edit(
+        "mb_iddmm_control.v", ".clear_i(rst_i), .step_i(issue_o)", ".clear_i(1'b0), .step_i(issue_o)"
+    ),
+    "feeds back the wrong operand": Edit("mb_iddmm.v", "feed && feedback_q[1]", "feed && feedback_q[0]"),
+    "samples feedback late": Edit("mb_iddmm.v", "if (start)                               feedback_q", "feedback_q"),
+    "takes writes while busy": Edit("mb_iddmm.v", ".enable_i(loading)", ".enable_i(1'b1)"),
+    "trusts the RAM to start at zero": Edit("mb_iddmm.v", "a_zero = first_pass ||", "a_zero = "),
+}
+
+
+@pytest.mark.parametrize("fault", FAULTS)
+def test_fault_is_caught(fault, tmp_path):
+    simulator = compiled(CORE, tmp_path, [FAULTS[fault]])
+
+    with pytest.raises(StageError) as caught:
+        simulator.verify(verification_script(CORE.contract, MOST_VECTORS), waveform=False)
+
+    assert caught.value.failure.kind == "wrong_result"
+
+
+OVERLAP_FAULTS = {
+    "has no room for a result": (" && !owed_d[1]", ""),
+    "takes Y while it is copied": (" && !copying_q;", ";"),
+    "takes p while it runs": ("open[SEL_P]        = !running_q[0]", "open[SEL_P]        = 1'b1"),
+    "takes X before the feedback": ("= !feedback_q[0] && !feed_q[0]", "= 1'b1"),
+    "feeds back the wrong product": ("ending && !running_q[1]", "ending"),
+}
+
+
+@pytest.mark.parametrize("fault", OVERLAP_FAULTS)
+def test_fault_of_an_overlapping_core_is_caught(fault, tmp_path):
+    core = algorithms()["interleaved"].core(Config(128, 8, 4, {"w": 8}))
+    simulator = compiled(core, tmp_path, [Edit("mb_interleaved.v", *OVERLAP_FAULTS[fault])])
+
+    with pytest.raises(StageError) as caught:
+        simulator.verify(verification_script(core.contract, MOST_VECTORS), waveform=False)
+
+    assert caught.value.failure.kind == "wrong_result"
+
+
+def test_broken_verilog_is_a_fault_of_the_source(tmp_path):
+    with pytest.raises(StageError, match=r"mb_iddmm\.v") as caught:
+        compiled(CORE, tmp_path, [Edit("mb_iddmm.v", "endmodule", "endmodul")])
+
+    assert caught.value.failure.kind == "source"
+
+
+@pytest.mark.parametrize("vectors", [FEWEST_VECTORS, 49, 50, 100, MOST_VECTORS])
+def test_vectors_are_seeded_and_cover_the_jobs_modulus_and_both_sizes(vectors):
+    contract = algorithms()["iddmm"].core(Config(521, 16, 2)).contract
+    script = verification_script(contract, vectors, NAMED_MODULI["bn254"])
+    moduli = {product.p for product in script.products}
+
+    assert len(script.products) == vectors
+    assert {NAMED_MODULI["bn254"], 2**521 - 1} <= moduli
+    assert script.text() == verification_script(contract, vectors, NAMED_MODULI["bn254"]).text()
+
+
+def test_a_congruent_result_is_not_enough_where_the_raw_value_is_promised():
+    assert fault_in(CORE.contract, 13, 17, 17) is None
+    assert "is not (X*Y + Q*p) / R" in fault_in(CORE.contract, 13, 17, 4)
+    assert "not below 2p" in fault_in(CORE.contract, 13, 17, 30)

@@ -1,0 +1,89 @@
+"""Tools under the guard: none outlives its worker, its time or its memory."""
+
+import subprocess
+import sys
+import threading
+
+import psutil
+import pytest
+
+from montbench.workers.workspace import StageError, StoppedError, Tool, Workspace
+from support.servers import alive, eventually
+
+SH = Tool("sh", ("sh",))
+# A grandchild in a session of its own, whose parent is gone: the kind that a process group does not reach.
+ESCAPE = "(setsid sleep 600 & echo $! > pid.new; mv pid.new pid)"
+
+
+def escaped(folder):
+    eventually((folder / "pid").exists)
+    return psutil.Process(int((folder / "pid").read_text()))
+
+
+def test_output_is_logged_and_the_status_returned(tmp_path):
+    seen = []
+    workspace = Workspace(tmp_path, log=seen.append)
+
+    assert workspace.run(SH, ["-c", "echo 'a b' >&2; exit 3"], "log") == 3
+    assert "".join(seen[1:]) == workspace.read("log") == "a b\n"
+
+
+def test_a_tool_does_not_see_the_workers_secrets(tmp_path, monkeypatch):
+    monkeypatch.setenv("MONTBENCH_TOKEN", "secret")
+    workspace = Workspace(tmp_path)
+
+    workspace.run(SH, ["-c", "env"], "log")
+
+    assert "PATH=" in workspace.read("log")
+    assert "secret" not in workspace.read("log").replace(str(tmp_path), "")
+
+
+def test_the_tree_dies_when_the_worker_is_killed(tmp_path):
+    code = (
+        "import pathlib, sys; from montbench.workers.workspace import *;"
+        "Workspace(pathlib.Path()).run(Tool('sh', ('sh',)), ['-c', sys.argv[1]], 'log')"
+    )
+    with subprocess.Popen([sys.executable, "-c", code, f"{ESCAPE}; sleep 600"], cwd=tmp_path) as worker:
+        try:
+            orphan = escaped(tmp_path)
+            assert alive(orphan)
+        finally:
+            worker.kill()
+
+    eventually(lambda: not alive(orphan))
+
+
+def test_a_stop_kills_the_tree(tmp_path):
+    workspace, found = Workspace(tmp_path), []
+    threading.Thread(target=lambda: (found.append(escaped(tmp_path)), workspace.stop.set())).start()
+
+    with pytest.raises(StoppedError):
+        workspace.run(SH, ["-c", f"{ESCAPE}; sleep 600"], "log")
+
+    assert not alive(found[0])
+
+
+def test_a_tool_that_ends_leaves_nothing_behind(tmp_path):
+    assert Workspace(tmp_path).run(SH, ["-c", ESCAPE], "log") == 0
+    assert not psutil.pid_exists(int((tmp_path / "pid").read_text()))
+
+
+@pytest.mark.parametrize(
+    ("limits", "command", "kind", "message"),
+    [
+        ({"time_limit_s": 0.3}, ["sleep", "600"], "timeout", "within 0.3 s"),
+        (
+            {"memory_mb": 50},
+            [sys.executable, "-c", "import time; a = b'x' * 2**27; time.sleep(60)"],
+            "infrastructure",
+            "50 MB",
+        ),
+        ({}, ["sh", "-c", "kill -9 $$"], "infrastructure", "by a signal"),
+        ({}, ["no-such-program"], "infrastructure", "could not be started"),
+    ],
+)
+def test_failures_are_sorted_into_kinds(tmp_path, limits, command, kind, message):
+    with pytest.raises(StageError, match=message) as caught:
+        Workspace(tmp_path, **limits).run(Tool("tool", tuple(command)), [], "log")
+
+    assert caught.value.failure.kind == kind
