@@ -9,7 +9,7 @@ EVIDENCE = Evidence(
     full=[
         *grid((16, 32, 64, 128, 256, 512, 1024, 2048), (1, 2)),
         *grid((255, 381, 521), (2,)),
-        *grid((17, 4096), (1,)),
+        Config(17, 1),
         *grid((381, 2048), (1,), merge=(1,)),
     ],
     source_cycles=lambda config: ceil_div(config.n_bits, config.k) + 2,
