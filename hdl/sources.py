@@ -20,9 +20,14 @@ def sources(core: Core, top: str = TOP) -> dict[str, str]:
     while wanted:
         module = wanted.pop()
         if f"{module}.v" not in files:
-            files[f"{module}.v"] = text = library()[module]
-            wanted += [name for name in _MODULE_NAME.findall(_COMMENT.sub("", text)) if name in library()]
+            files[f"{module}.v"] = library()[module]
+            wanted += _cells_of(module)
     return dict(sorted(files.items()))
+
+
+@cache
+def _cells_of(module: str) -> set[str]:
+    return set(_MODULE_NAME.findall(_COMMENT.sub("", library()[module]))) & set(library())
 
 
 @cache

@@ -27,6 +27,8 @@ def listen(broker_url: str, name: str, wake: Callable[[], None]) -> None:
         _log.info("listening for wake-ups")
         wake()
 
+    # Celery looks a task up in the current app, which in another thread is the default one.
+    app.set_default()
     controller = app.WorkController(
         hostname=f"montbench@{name}",
         pool="solo",

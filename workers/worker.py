@@ -4,6 +4,7 @@ import contextlib
 import logging
 import queue
 import threading
+import time
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self
@@ -69,8 +70,10 @@ class Worker:
         self._stop()
         with contextlib.suppress(ApiError, UnavailableError):
             self._api.sign_off(self.id)
+        # Time to kill the tools and hand their tasks back. A slot that is stuck in a request is not waited for.
+        deadline = time.monotonic() + 5
         for slot in self._slots:
-            slot.join(timeout=15)
+            slot.join(timeout=max(0, deadline - time.monotonic()))
         self._resources.close()
 
     def start(self) -> None:
@@ -86,9 +89,8 @@ class Worker:
 
     def wait(self) -> None:
         """Returns once the worker has been drained. Raises `ApiError` if the service has turned it away."""
-        while any(slot.is_alive() for slot in self._slots):
-            # A wait without a limit would keep Ctrl-C from this thread on Windows.
-            next((slot for slot in self._slots if slot.is_alive()), self._slots[0]).join(timeout=1)
+        while any(slot.is_alive() for slot in self._slots) and not self._stopping.wait(0.2):
+            pass
         if self._refusal:
             raise self._refusal
 

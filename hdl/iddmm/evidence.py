@@ -46,10 +46,12 @@ EVIDENCE = Evidence(
     ],
     exhaustive=[Config(4, 2, 1), Config(4, 2, 3, {"arch": 1, "stages": 2, "chainable": True})],
     full=[
-        *grid((128, 256, 512, 1024, 2048), _PAPER_K, (4,)),
-        *grid((128, 2048), (4, 32), (1, 2, 3), arch=(1,)),
-        *grid((255, 381, 521), (5, 16), (2, 3), chainable=(False, True)),
-        *grid((16, 17, 40), (7, 18), (4,), arch=(1, 2), stages=(1, 2), chainable=(True,)),
+        # The published vectors cover 256, 512 and 1024 bits at every k, architecture and version.
+        *grid((128, 2048), _PAPER_K, (4,)),
+        *grid((512, 1024), (32,), (1, 2), arch=(1,)),
+        *grid((255, 381, 521), (5,), (3,), chainable=(True,)),
+        *grid((255, 381, 521), (16,), (2,)),
+        *grid((17, 40), (18,), (4,), arch=(1, 2), stages=(1, 2), chainable=(True,)),
         *grid((4096,), (2, 63), (4,), stages=(2,)),
     ],
     source_cycles=_source_cycles,

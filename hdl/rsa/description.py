@@ -1,5 +1,7 @@
 """Binary modular exponentiation on the carry-save multipliers."""
 
+from dataclasses import replace
+
 from ..csa.description import CITATION, MERGE
 from ..description import Algorithm, Config, Constant, Contract, Core, Demand, Parameter, ceil_div
 
@@ -47,7 +49,7 @@ ALGORITHM = Algorithm(
             "r2l",
             ("l2r", "r2l"),
         ),
-        MERGE,
+        replace(MERGE, default=1),
     ),
     build=_build,
 )

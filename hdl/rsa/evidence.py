@@ -42,21 +42,21 @@ def _unreduced(config: Config, p: int, x: int, y: int) -> int:
 EVIDENCE = Evidence(
     # A power takes N^2 clocks or so, which puts 256 bits beyond a quick test.
     quick=[
-        Config(17, 2, 1, {"order": "l2r"}),
-        Config(40, 2, 1, {"order": "r2l"}),
-        Config(32, 1, 1, {"order": "l2r", "merge": 1}),
-        Config(33, 1, 1, {"order": "r2l", "merge": 1}),
+        Config(17, 2, 1, {"order": "l2r", "merge": 4}),
+        Config(40, 2, 1, {"order": "r2l", "merge": 4}),
+        Config(32, 1, 1, {"order": "l2r"}),
+        Config(33, 1, 1, {"order": "r2l"}),
     ],
     # At 4 bits, p = 9 and X = 3 give a last product of p.
-    exhaustive=[Config(4, 1, 1, {"order": "l2r"}), Config(4, 2, 1, {"order": "r2l", "merge": 1})],
-    # The wide points take the form that simulates fastest. At 2048 bits even that is too slow.
+    exhaustive=[Config(4, 1, 1, {"order": "l2r", "merge": 4}), Config(4, 2, 1, {"order": "r2l"})],
+    # The wide points take the form that simulates fastest.
     full=[
-        *grid((16,), (1,), order=_ORDERS),
+        *grid((16, 32), (1,), order=_ORDERS),
         Config(64, 1, 1, {"order": "r2l"}),
         Config(128, 2, 1, {"order": "l2r"}),
-        Config(256, 2, 1, {"order": "r2l"}),
+        Config(256, 2, 1, {"order": "r2l", "merge": 4}),
         Config(381, 1, 1, {"order": "l2r"}),
-        *grid((255, 512, 521, 1024), (2,), order=("l2r",), merge=(1,)),
+        *grid((255, 512, 521, 1024, 2048), (2,), order=("l2r",)),
     ],
     source_cycles=_source_cycles,
     errata=(

@@ -10,6 +10,6 @@ matrix:
   - {algorithm: mwr2kmm, k: 16, version: 4, params: {w: 32}}
   - {algorithm: csa, k: [1, 2]}
   - {algorithm: [r2mm, mwr2mm]}
-  - {algorithm: rsa, k: 2, params: {order: [l2r, r2l]}}
+  - {algorithm: rsa, k: 2, params: {order: [l2r, r2l], merge: 4}}
   # Folded, since the one-cycle form needs more DSPs than any ECP5 has. Each placement takes many minutes.
   - {algorithm: [llmonpro, redmonpro], k: 16, version: 4, seeds: 1}

@@ -9,9 +9,8 @@ matrix:
   - algorithm: csa
     n_bits: [16, 64, 256, 1024]
     params: {merge: 1}
-  # At 2048 bits a single power takes millions of clocks, which is too slow to simulate.
   - algorithm: rsa
-    n_bits: [16, 32, 64, 128, 256, 512, 1024]
+    n_bits: [16, 32, 64, 128, 256, 512, 1024, 2048]
     params: {order: [l2r, r2l]}
   # The same recurrence without carry-save.
   - algorithm: r2mm

@@ -21,6 +21,7 @@ _log = logging.getLogger(__name__)
 
 # A job whose tools have been gone for this many lease periods starts again with the tools that there are.
 _STRANDED_LEASES = 5
+_REMINDER_S = 5
 
 
 class Reconciler:
@@ -28,7 +29,7 @@ class Reconciler:
         self._service = service
         self._lease_s = service.settings.lease_s
         self._last_tick: float | None = None
-        self._healthy_since = 0.0
+        self._healthy_since = self._last_reminder = 0.0
         self._stranded_since: dict[str, float] = {}
 
     def run(self, stop: threading.Event) -> None:
@@ -55,18 +56,28 @@ class Reconciler:
         self._last_tick = time
         settled = time - self._healthy_since > self._lease_s
         for task_id in due:
-            self._release(task_id, settled)
+            self._release(task_id, expire_before=time + self._lease_s / 6 if settled else 0)
         if settled:
             self._restart_stranded(time)
+        if time - self._last_reminder > _REMINDER_S:
+            self._last_reminder = time
+            self._remind()
 
-    def _release(self, task_id: int, may_expire: bool) -> None:
+    def _remind(self) -> None:
+        """A worker that was reconnecting to the broker has missed its wake-up."""
+        with self._service.database.read() as session:
+            if waiting_routes(session):
+                self._service.wakeups.ring()
+
+    def _release(self, task_id: int, expire_before: float) -> None:
+        """If our own write had to wait until after `expire_before`, so had the heartbeats, and the lease stands."""
         with self._service.database.write() as session:
             task = lock_task(session, task_id)
             if task.due_at is None or task.due_at > now(session):
                 return
             if task.status == DELAYED:
                 task.status, task.due_at, task.note = QUEUED, None, None
-            elif task.status == RUNNING and may_expire:
+            elif task.status == RUNNING and now(session) < expire_before:
                 message = f"The worker {task.worker_name} fell silent for more than {self._lease_s:g} s."
                 fault(session, task, Failure(kind="infrastructure", message=message), self._service.settings)
             else:

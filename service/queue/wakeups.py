@@ -5,6 +5,8 @@ import contextlib
 import logging
 import threading
 
+from kombu.entity import Exchange
+
 from ...jobs.broker import celery_app
 from ...jobs.protocol import WAKE_QUEUE, WAKE_TASK
 
@@ -12,6 +14,7 @@ _log = logging.getLogger(__name__)
 
 # However fast work arrives, idle workers are woken at most this often.
 _PAUSE_S = 0.1
+_PROBE_S = 120
 
 
 class Wakeups:
@@ -46,12 +49,14 @@ class Wakeups:
     def broadcast(self, stop: threading.Event) -> None:
         """Passes each ring on through Celery. It has a thread of its own, so that no request waits for Redis."""
         while self._celery and not stop.wait(_PAUSE_S):
-            # While the broker is down, or was never tried, keep trying: the first success wakes everybody.
-            if self.broker_reachable and not self._rung.wait(1):
-                continue
+            # One goes out now and then without a ring too, so that the health check knows about the broker.
+            if self.broker_reachable:
+                self._rung.wait(_PROBE_S)
             self._rung.clear()
             try:
-                self._celery.send_task(WAKE_TASK, queue=WAKE_QUEUE, retry=False)
+                # Unless the exchange is declared, the Redis transport takes it for a direct one, and nobody hears.
+                exchange = Exchange(WAKE_QUEUE, type="fanout")
+                self._celery.send_task(WAKE_TASK, queue=WAKE_QUEUE, declare=[exchange], retry=False)
             except Exception as error:
                 if self.broker_reachable is not False:
                     _log.warning("The broker is unreachable, so workers find work only by polling: %s", error)

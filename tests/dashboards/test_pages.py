@@ -17,6 +17,11 @@ def browser():
         yield playwright.chromium.launch(executable_path=program("chromium"), args=options)
 
 
+def is_trouble(message):
+    """A page that answers 4xx on purpose is logged as an error too."""
+    return message.type in ("error", "warning") and "status of 4" not in message.text
+
+
 @pytest.fixture
 def page(browser):
     """Fails the test on any script error, policy violation, dialog, or request to another host."""
@@ -26,7 +31,7 @@ def page(browser):
     expect.set_options(timeout=60_000)
     page.on("pageerror", trouble.append)
     page.on("dialog", trouble.append)
-    page.on("console", lambda message: "status of 4" in message.text or trouble.append(message.text))
+    page.on("console", lambda message: is_trouble(message) and trouble.append(message.text))
     page.on("request", lambda request: request.url.startswith("http://127.0.0.1:") or trouble.append(request.url))
     yield page
     context.close()

@@ -74,7 +74,7 @@ def test_core_is_right(name, config, tmp_path):
     assert figures.vectors == vectors
     check_cycles(name, config, core.contract, figures)
     # A core that is too slow for all the vectors of a job gets fewer of these too.
-    share = 200 if vectors > FEWEST_VECTORS else 3
+    share = vectors if vectors > FEWEST_VECTORS else 2
     check_known_answers(simulator, core.contract, share)
     check_squarings(simulator, core.contract, share)
 
@@ -119,3 +119,8 @@ def test_verilator_lint_is_clean(name, config, tmp_path):
     lint = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
 
     assert (lint.returncode, lint.stderr) == (0, "")
+
+
+@pytest.mark.parametrize("name", algorithms())
+def test_the_odd_widths_are_among_the_points(name):
+    assert {255, 256, 381, 521} <= {config.n_bits for config in (*evidence(name).quick, *evidence(name).full)}

@@ -1,9 +1,12 @@
 """Each erratum that gives wrong results: its counterexample holds, and the vectors of a job reject it."""
 
+from dataclasses import replace
+
 import pytest
 
 from montbench.hdl.catalogue import algorithms, evidence
-from montbench.jobs.effort import vector_count
+from montbench.hdl.description import Config
+from montbench.jobs.effort import MOST_VECTORS, vector_count
 from montbench.workers.simulation import reference
 from montbench.workers.simulation.script import Script
 from montbench.workers.simulation.vectors import verification_script
@@ -50,3 +53,14 @@ def test_the_vectors_of_a_job_catch_it(name, fault, tmp_path):
         with pytest.raises(StageError, match="wrong residue") as caught:
             compiled(core, tmp_path, fault.edits).verify(script, waveform=False)
         assert caught.value.failure.kind == "wrong_result"
+
+
+def test_the_vectors_catch_llmonpro_squaring_with_r_of_n_bits(tmp_path):
+    """Each single product is right, so this erratum shows only in a chain: one with a full-size modulus."""
+    core = algorithms()["llmonpro"].core(Config(128, 16, 2, {"chainable": False}))
+    as_published = replace(core.contract, chain_bits=128)
+    simulator = compiled(core, tmp_path)
+
+    assert simulator.verify(verification_script(core.contract, MOST_VECTORS)).cycles == 1
+    with pytest.raises(StageError, match="The result has"):
+        simulator.verify(verification_script(as_published, MOST_VECTORS), waveform=False)

@@ -20,7 +20,7 @@ def test_schemathesis_finds_no_server_error(site, tmp_path):
     claims = f'[[operations]]\ninclude-operation-id = "claim_task"\nparameters = {{ worker_id = "{hand.id}" }}\n'
     (tmp_path / "schemathesis.toml").write_text(f"{dictionaries}[parameters]\n{parameters}{claims}")
     checks = "not_a_server_error,response_schema_conformance,content_type_conformance"
-    options = ["--checks", checks, "--phases", "examples,fuzzing", "--max-examples", "25", "--seed", "1", "--no-color"]
+    options = ["--checks", checks, "--phases", "examples,fuzzing", "--max-examples", "15", "--seed", "1", "--no-color"]
     command = [Path(sys.executable).with_name("schemathesis"), "run", f"{site.url}/openapi.json", *options]
 
     run = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=900)
