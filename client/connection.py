@@ -54,9 +54,7 @@ class Connection:
         try:
             with self._http.stream(method, path, **options) as response:
                 if not response.is_success:
-                    problem = _problem(response, self.url)
-                    later = response.status_code >= 500 or response.status_code in (408, 429)
-                    raise UnavailableError(problem.detail) if later else ApiError(problem)
+                    raise _error(response, self.url)
                 yield response
         except httpx.TransportError as error:
             hint = " For a private CA, set MONTBENCH_CA_FILE." if "CERTIFICATE_VERIFY" in str(error) else ""
@@ -86,10 +84,13 @@ def _trust(ca_file: str | Path | None, url: str) -> ssl.SSLContext:
         raise invalid("ca_file", str(ca_file), f"is not a readable PEM certificate ({error.strerror})") from None
 
 
-def _problem(response: httpx.Response, url: str) -> ProblemDocument:
+def _error(response: httpx.Response, url: str) -> Exception:
     try:
-        return ProblemDocument.model_validate_json(response.read())
+        problem = ProblemDocument.model_validate_json(response.read())
     except ValidationError:
         moved = f", and points to {response.headers['location']}" if "location" in response.headers else ""
         detail = f"{url} answered {response.status_code} {response.reason_phrase}, which is not from montbench{moved}."
-        return ProblemDocument(title=response.reason_phrase, status=response.status_code, detail=detail)
+        problem = ProblemDocument(title=response.reason_phrase, status=response.status_code, detail=detail)
+        # A proxy may answer anything while the service is away. Only its limit on bodies will still stand later.
+        return ApiError(problem) if problem.status == 413 else UnavailableError(detail)
+    return UnavailableError(problem.detail) if problem.status >= 500 else ApiError(problem)

@@ -2,6 +2,7 @@
 
 import codecs
 import json
+import re
 from collections.abc import Iterable
 from typing import Any, ClassVar
 
@@ -46,6 +47,7 @@ def load_document(data: bytes) -> Any:
         place = error.problem_mark
         where = f" at line {place.line + 1}, column {place.column + 1}" if place else ""
         hint = " (indent with spaces, not tabs)" if "'\\t'" in str(error.problem) else ""
+        hint += " (a comment starts with #, not //)" if re.search(r"^\s*(//|/\*)", text, re.MULTILINE) else ""
         raise _unreadable(f"{error.context + ', ' if error.context else ''}{error.problem}{where}{hint}") from None
     except RecursionError:
         raise _unreadable("it is nested too deeply") from None

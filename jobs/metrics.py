@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 from statistics import median
+from typing import Any
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, ConfigDict, Field
 
 from .devices import Device
 from .figures import Placement, Simulation
@@ -12,10 +13,32 @@ Number = int | float
 
 _COUNTS = ("luts", "ffs", "slices", "dsps", "brams")
 _NEED_FMAX = ("fmax_mhz", "latency_us", "throughput_mbps", "atp")
+_EXAMPLE: dict[str, Any] = {
+    **{
+        "luts": 300,
+        "ffs": 190,
+        "slices": 240,
+        "dsps": 3,
+        "brams": 4,
+        "fmax_mhz": 76.25,
+        "cycles": 305,
+        "interval": 306,
+    },
+    **{
+        "load_cycles": 34,
+        "unload_cycles": 19,
+        "latency_us": 4.0,
+        "throughput_mbps": 63.7908,
+        "sec": 2186,
+        "atp": 8.744,
+    },
+}
 
 
 class Metrics(BaseModel):
     """Each is null where it is unknown, and the job's `unknown` then says why."""
+
+    model_config = ConfigDict(json_schema_extra={"examples": [_EXAMPLE]})
 
     luts: Number | None = None
     ffs: Number | None = None

@@ -15,11 +15,16 @@ DEFAULT_N_BITS = 256
 DEFAULT_SEEDS = 3
 PARAMS = "params."
 
+_EXAMPLE: dict[str, Any] = {
+    **{"algorithm": "iddmm", "device": "ecp5-85k", "toolchain": "nextpnr", "n_bits": 256, "k": 16, "version": 4},
+    **{"params": {"arch": 2, "chainable": False, "stages": 1}, "seeds": 3},
+}
+
 
 class JobSpec(BaseModel):
     """One configuration on one part, with every default resolved."""
 
-    model_config = ConfigDict(frozen=True)
+    model_config = ConfigDict(frozen=True, json_schema_extra={"examples": [_EXAMPLE]})
 
     algorithm: str
     device: str

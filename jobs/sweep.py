@@ -50,7 +50,8 @@ def expand_sweep(document: object, most_points: int = MOST_POINTS, smallest_widt
         raise InvalidInputError(Problem(field="document", message="The document is empty. It needs an `algorithm`."))
     job_fields = [*fields.parsers(()), "params"]
     top = values.mapping("", document, [*job_fields, *_OPTIONS, "matrix"])
-    options = {name: parse(name, top.pop(name)) for name, parse in _OPTIONS.items() if name in top}
+    # An empty one is what a script gives for a variable that is not set.
+    options = {name: parse(name, value) for name, parse in _OPTIONS.items() if (value := top.pop(name, "")) != ""}
     matrix = _listed("matrix", top.pop("matrix", {}))
     defaults = _axes(top)
     blocks: list[Axes] = []

@@ -10,6 +10,8 @@ from .problems import describe, invalid, nearest, not_one_of, unknown_name
 
 _TRUTH = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no": False, "off": False, "0": False}
 _LONGEST_TEXT = 200
+# Persian and emoji need these two, which Python does not count as printable.
+_JOINERS = dict.fromkeys((0x200C, 0x200D))
 
 
 def integer(field: str, value: object, choices: Sequence[Any]) -> int:
@@ -46,7 +48,7 @@ def text(field: str, value: object) -> str:
         value = str(value)
     if not isinstance(value, str) or not value.strip():
         raise invalid(field, value, "is not text" if value != "" else "is empty")
-    if len(value) > _LONGEST_TEXT or not value.strip().isprintable():
+    if len(value) > _LONGEST_TEXT or not value.strip().translate(_JOINERS).isprintable():
         raise invalid(field, value, "is not allowed", f"one line of at most {_LONGEST_TEXT} printable characters")
     return value.strip()
 

@@ -14,12 +14,16 @@ from ..errors import ConflictError, NotFoundError
 from ..settings import Settings
 
 
-def announce(session: Session, worker_id: str, info: WorkerInfo, settings: Settings) -> Presence:
+def check_compatible(info: WorkerInfo) -> None:
     if (info.protocol, info.method) != (PROTOCOL, METHOD):
         raise ConflictError(
             f"This worker has protocol {info.protocol} and method {info.method}, and the service has protocol "
             f"{PROTOCOL} and method {METHOD}, so their figures would not compare. Install the same montbench on both."
         )
+
+
+def announce(session: Session, worker_id: str, info: WorkerInfo, settings: Settings) -> Presence:
+    check_compatible(info)
     serialise(session, f"worker {worker_id}")
     worker = session.get(WorkerRow, worker_id) or WorkerRow(id=worker_id, draining=False, signed_off=False)
     worker.info, worker.last_seen = info.model_dump(), now(session)

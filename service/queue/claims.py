@@ -12,7 +12,7 @@ from ...jobs.views import QUEUED, RUNNING
 from ..context import Service
 from ..database.connection import now, serialise
 from ..database.tables import RouteRow, TaskRow
-from ..fleet.registry import find_worker
+from ..fleet.registry import check_compatible, find_worker
 from ..settings import Settings
 from .orders import cache_key, order_for
 from .pipeline import advance, cached_tasks, reuse
@@ -60,6 +60,8 @@ def _try_claim(session: Session, service: Service, worker_id: str, key: str) -> 
     settings = service.settings
     worker = find_worker(session, worker_id)
     info = WorkerInfo.model_validate(worker.info)
+    # The service may have been upgraded since this worker announced itself.
+    check_compatible(info)
     claim_key = f"{worker_id}/{key}"
     # A claim that is sent again may overtake the first, which must not leave it a second task.
     serialise(session, claim_key)

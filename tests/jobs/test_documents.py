@@ -29,6 +29,7 @@ def jobs(data):
         CLEAN.replace(": ", ":\t").replace("\n", " \t\n").encode(),
         CLEAN.replace(" ", "\u00a0").encode(),
         f"---\n# a comment\n{CLEAN}seeds:\n...\n".encode(),
+        f"{CLEAN}name: \U0001f469\u200d\U0001f527\nbranch: ''\n".encode(),
         json.dumps(AS_JSON, indent="\t").encode("utf-8-sig"),
     ],
 )
@@ -54,6 +55,7 @@ def test_anchors_and_merges_work():
         (b'{"algorithm": "iddmm", "k": 8, "k": 16}', "'k' is given twice"),
         (b"algorithm: iddmm\nk: 8\nK: 16\n", "second value"),
         (b"algorithm: iddmm\n---\nalgorithm: csa\n", "2 documents"),
+        (b'// mine\n{\n"algorithm": "iddmm"}', "comment starts with #"),
         (b"", "empty"),
         (b"k: 8", "algorithm: this field is required"),
         (b"- iddmm", "not a mapping"),

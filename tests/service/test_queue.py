@@ -7,8 +7,9 @@ from sqlalchemy import event, update
 
 from montbench.client import ApiError
 from montbench.jobs.figures import Synthesis
-from montbench.jobs.protocol import Heartbeat
+from montbench.jobs.protocol import Claim, Heartbeat
 from montbench.service.database.tables import JobRow, TaskRow
+from montbench.service.fleet import registry
 from montbench.service.queue import reconciler
 from support import quick
 from support.servers import eventually
@@ -119,6 +120,15 @@ def test_a_file_must_match_its_digest(sqlite_site):
 def test_a_worker_of_another_protocol_or_method_is_refused(sqlite_site, info):
     with pytest.raises(ApiError, match="Install the same montbench"):
         sqlite_site.hand(**info)
+
+
+def test_a_worker_gets_no_more_work_once_the_service_has_a_new_method(sqlite_site, monkeypatch):
+    hand = sqlite_site.hand()
+    sqlite_site.client.submit_job(JOB)
+    monkeypatch.setattr(registry, "METHOD", 2)
+
+    with pytest.raises(ApiError, match="Install the same montbench"):
+        hand.api.claim(hand.id, Claim(key="a"))
 
 
 def test_a_higher_priority_goes_first(site):
