@@ -57,7 +57,7 @@ def test_all_seeds_use_the_tools_that_synthesised(site):
 
 
 def test_a_job_whose_tools_are_gone_starts_again_with_those_that_are_there(open_site):
-    site = open_site(lease_s=0.6)
+    site = open_site(lease_s=1.5)
     old, new = site.hand(version="1.0"), site.hand(version="2.0")
     job = site.client.submit_job(JOB | {"seeds": 2})
     eventually(lambda: old.do(1) is not None and site.client.job(job.id).stage == "place")
