@@ -28,4 +28,4 @@ verify: dev
 	.venv/bin/pytest -q -n auto --maxprocesses 8 -m verify
 
 docs: setup
-	.venv/bin/python scripts/algorithm_docs.py > docs/algorithms.md
+	.venv/bin/python -m montbench.cli.algorithm_docs > docs/algorithms.md

@@ -11,7 +11,7 @@ from .problems import describe, invalid, nearest, not_one_of, unknown_name
 _TRUTH = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no": False, "off": False, "0": False}
 _LONGEST_TEXT = 200
 # Persian and emoji need these two, which Python does not count as printable.
-_JOINERS = dict.fromkeys((0x200C, 0x200D))
+_JOINERS = str.maketrans("", "", "\u200c\u200d")
 
 
 def integer(field: str, value: object, choices: Sequence[Any]) -> int:

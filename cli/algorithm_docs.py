@@ -3,11 +3,11 @@
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 
-from montbench.hdl.catalogue import ROOT, algorithms, evidence
-from montbench.hdl.evidence import Counterexample
-from montbench.jobs.algorithm_info import algorithm_info
-from montbench.jobs.views import AlgorithmInfo
-from montbench.workers.simulation.reference import expected
+from ..hdl.catalogue import ROOT, algorithms, evidence
+from ..hdl.evidence import Counterexample
+from ..jobs.algorithm_info import algorithm_info
+from ..jobs.views import AlgorithmInfo
+from ..workers.simulation.reference import expected
 
 INTRODUCTION = """\
 # Algorithms
