@@ -49,7 +49,7 @@ EVIDENCE = Evidence(
     ],
     # At 4 bits, p = 9 and X = 3 give a last product of p.
     exhaustive=[Config(4, 1, 1, {"order": "l2r", "merge": 4}), Config(4, 2, 1, {"order": "r2l"})],
-    # The wide points take the form that simulates fastest.
+    # The wide points take the form that simulates fastest. Even so, 2048 bits takes a quarter of an hour.
     full=[
         *grid((16, 32), (1,), order=_ORDERS),
         Config(64, 1, 1, {"order": "r2l"}),
