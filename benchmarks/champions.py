@@ -11,10 +11,10 @@ from montbench.cli.sweep_files import read_sweep
 from montbench.cli.sweep_runs import submit_and_wait
 from montbench.cli.wiring import connected
 from montbench.dashboards.labels import caveats_on
-from montbench.jobs.devices import find_device
-from montbench.jobs.floor import atp_floor
-from montbench.jobs.rows import figure_text
-from montbench.jobs.views import Job
+from montbench.jobs.api.answers import Job
+from montbench.jobs.api.tables import figure_text
+from montbench.jobs.catalogue.devices import find_device
+from montbench.jobs.metrics.floor import atp_floor
 
 OURS = "swift"
 FIGURES = ("slices", "dsps", "fmax_mhz", "cycles", "latency_us", "atp")

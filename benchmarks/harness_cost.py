@@ -27,8 +27,8 @@ from typing import Any, NamedTuple
 
 from montbench.cli.sweep_files import read_sweep
 from montbench.client import Client
-from montbench.jobs.views import Job, Stage
-from montbench.workers.tools import yowasp
+from montbench.jobs.api.answers import Job, Stage
+from montbench.workers.runtime.tools import yowasp
 from support.command import montbench
 from support.servers import Api, environment
 

@@ -18,8 +18,8 @@ import psutil
 
 from montbench.client import Client
 from montbench.client.connection import Connection
-from montbench.jobs.views import SUCCEEDED, UNFINISHED
-from montbench.workers.worker import Worker, WorkerOptions
+from montbench.jobs.api.answers import SUCCEEDED, UNFINISHED
+from montbench.workers.runtime.worker import Worker, WorkerOptions
 from support.quick import QuickToolkit
 from support.servers import Api, Postgres, environment
 from support.site import Hand

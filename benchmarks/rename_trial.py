@@ -11,8 +11,8 @@ from pathlib import Path
 
 from montbench.cli.wiring import embedded
 from montbench.hdl.sources import TOP, sources
-from montbench.jobs.sweep import expand_job
-from montbench.jobs.verdict_text import finding_text
+from montbench.jobs.api.verdict_text import finding_text
+from montbench.jobs.spec.sweep import expand_job
 
 CORES = ({"algorithm": "iddmm", "device": "ecp5-25k"}, {"algorithm": "mwr2mm", "device": "ice40-hx8k"})
 

@@ -11,7 +11,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from montbench.client import Client
-from montbench.jobs.views import Job, Stage
+from montbench.jobs.api.answers import Job, Stage
 from support.command import montbench
 from support.servers import MONTBENCH, Api, environment
 

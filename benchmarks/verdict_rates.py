@@ -20,7 +20,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import fmean, stdev
 
-from montbench.jobs.verdicts import INCONCLUSIVE, REGRESSED, Finding
+from montbench.jobs.api.verdicts import INCONCLUSIVE, REGRESSED, Finding
 from montbench.service.regressions.decision import BASELINE_SEEDS, FIRST_SEEDS, Rules, weigh_seeds
 
 SAMPLES = Path(__file__).with_name("placement_noise.csv")

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from ..hdl.catalogue import ROOT, algorithms, evidence
 from ..hdl.evidence import Counterexample
-from ..jobs.algorithm_info import algorithm_info
-from ..jobs.views import AlgorithmInfo
-from ..workers.simulation.reference import expected
+from ..jobs.api.algorithm_info import algorithm_info
+from ..jobs.api.answers import AlgorithmInfo
+from ..workers.stages.simulate.reference import expected
 
 INTRODUCTION = """\
 # Algorithms
@@ -69,7 +69,7 @@ def section(info: AlgorithmInfo) -> Iterator[str]:
     }
     facts["Cycles depend on the operands"] = "no" if info.constant_time else "yes, with the default parameters"
     yield table(["Property", "Value"], [(name, plain(text)) for name, text in facts.items()])
-    yield (ROOT / info.name / "README.md").read_text(encoding="utf-8")
+    yield (ROOT / "cores" / info.name / "README.md").read_text(encoding="utf-8")
     if errata := evidence(info.name).errata:
         rows = [
             (

@@ -10,9 +10,9 @@ def exit_status(error: Exception) -> tuple[int, str]:
     from sqlalchemy.exc import DBAPIError
 
     from ..client import ApiError, UnavailableError
-    from ..jobs.problems import InvalidInputError
+    from ..jobs.basics.problems import InvalidInputError
     from ..service.errors import ConflictError, ServiceError, first_line, is_disk_full
-    from ..workers.workspace import StageError
+    from ..workers.runtime.workspace import StageError
 
     if is_disk_full(error):
         return UNAVAILABLE, "The disk is full. Free some space, and run the command again."

@@ -5,10 +5,10 @@ from typing import Annotated, Any
 
 import typer
 
-from ..jobs.problems import invalid
-from ..jobs.spec import JobSpec
+from ..jobs.basics.problems import invalid
+from ..jobs.spec.job import JobSpec
+from ..jobs.spec.sweep import expand_job
 from ..jobs.suites import suites
-from ..jobs.sweep import expand_job
 
 
 class Format(StrEnum):

@@ -9,11 +9,11 @@ import yaml
 
 from ..client.discovery import Discovery
 from ..hdl.description import Value
+from ..jobs.basics.problems import InvalidInputError
 from ..jobs.designs.outline import Unit
 from ..jobs.designs.reading import parameter_value
 from ..jobs.designs.top import Top
-from ..jobs.problems import InvalidInputError
-from ..workers.adapter import guess_interface
+from ..workers.stages.elaborate.adapter import guess_interface
 
 _MOST_NAMED = 8
 

@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import Any
 
 from ..client.local_designs import LocalSweep, with_local_files
-from ..jobs.documents import load_document
-from ..jobs.problems import describe, invalid, nearest
+from ..jobs.basics.documents import load_document
+from ..jobs.basics.problems import describe, invalid, nearest
+from ..jobs.spec.sweep import expand_sweep
 from ..jobs.suites import suites
-from ..jobs.sweep import expand_sweep
 
 
 def read_sweep(name: str, **options: object) -> LocalSweep:

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from ..client import ApiError, UnavailableError
 from ..client.local_designs import LocalSweep
-from ..jobs.sweep import Skipped
-from ..jobs.views import UNFINISHED, Check, Job, Sweep
+from ..jobs.api.answers import UNFINISHED, Check, Job, Sweep
+from ..jobs.spec.sweep import Skipped
 from .output import note
 from .progress import follow
 from .wiring import Session

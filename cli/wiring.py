@@ -11,11 +11,11 @@ from pydantic import ValidationError
 
 from ..client import Client, UnavailableError
 from ..client.connection import Connection
-from ..jobs.problems import InvalidInputError, Problem
+from ..jobs.basics.problems import InvalidInputError, Problem
 from ..service.settings import Settings
+from ..workers.runtime.tools import Progress
+from ..workers.runtime.worker import Worker, WorkerOptions
 from ..workers.toolkit import Toolkit
-from ..workers.tools import Progress
-from ..workers.worker import Worker, WorkerOptions
 from .logs import configure_logs
 
 if TYPE_CHECKING:

@@ -9,8 +9,8 @@ from uuid import uuid4
 
 from pydantic import BaseModel
 
-from ..jobs.spec import PARAMS
-from ..jobs.views import Page
+from ..jobs.api.answers import Page
+from ..jobs.spec.job import PARAMS
 from .connection import Connection, UnavailableError
 
 Model = TypeVar("Model", bound=BaseModel)

@@ -6,10 +6,21 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from ..jobs.devices import Device
-from ..jobs.rows import columns, job_row
-from ..jobs.verdicts import SweepCheck
-from ..jobs.views import UNFINISHED, AlgorithmInfo, Artifact, BoardState, Job, LogChunk, Stage, Sweep, Token, Worker
+from ..jobs.api.answers import (
+    UNFINISHED,
+    AlgorithmInfo,
+    Artifact,
+    BoardState,
+    Job,
+    LogChunk,
+    Stage,
+    Sweep,
+    Token,
+    Worker,
+)
+from ..jobs.api.tables import columns, job_row
+from ..jobs.api.verdicts import SweepCheck
+from ..jobs.catalogue.devices import Device
 from .calls import Document, Model, filter_query, path_of
 from .connection import Connection
 from .designs import Designs

@@ -10,9 +10,9 @@ from typing import Any
 import httpx
 from pydantic import ValidationError
 
-from ..jobs.problems import InvalidInputError, Problem, invalid
-from ..jobs.protocol import API
-from ..jobs.views import ProblemDocument
+from ..jobs.api.answers import ProblemDocument
+from ..jobs.api.protocol import API
+from ..jobs.basics.problems import InvalidInputError, Problem, invalid
 
 
 class ApiError(Exception):

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+from ..jobs.basics.digests import content_digest
+from ..jobs.basics.documents import load_document
 from ..jobs.designs.reading import MOST_FILES
-from ..jobs.digests import content_digest
-from ..jobs.documents import load_document
 from .calls import Calls, Document, path_of
 from .local_designs import with_local_files
 

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from ..jobs.basics.names import is_relative_path
+from ..jobs.basics.problems import describe, invalid, nearest
 from ..jobs.designs.constraints import SUFFIXES
 from ..jobs.designs.design import Design
 from ..jobs.designs.outline import Unit, code_of, find_module, units_of
 from ..jobs.designs.selection import MOST_FILE_MB, SOURCE_SUFFIXES, found, search_folders
-from ..jobs.names import is_relative_path
-from ..jobs.problems import describe, invalid, nearest
 from .local_designs import FolderTree
 
 _BENCH = re.compile(r"(^|[/_.-])(tbs?|test(s|bench(es)?)?|bench|sim|dv|formal|verif\w*|examples?)([/_.-]|$)", re.I)

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from ..jobs.archives import Entry, pack, unpack, wanted_files
-from ..jobs.imports import Imported
+from ..jobs.vendors.archives import Entry, pack, unpack, wanted_files
+from ..jobs.vendors.imports import Imported
 from .calls import Calls
 
 

@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from ..jobs import values
+from ..jobs.basics import values
+from ..jobs.basics.problems import invalid
 from ..jobs.designs.reading import read_design
 from ..jobs.designs.selection import select
-from ..jobs.problems import invalid
 from .checkout import checkout_of
 
 _PATH_FIELDS = ("sources", "include_dirs", "data", "constraints", "scripts")

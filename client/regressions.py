@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from ..jobs.verdicts import HistoryPoint, Regression, Series, SweepCheck
+from ..jobs.api.verdicts import HistoryPoint, Regression, Series, SweepCheck
 from .calls import Calls, filter_query, path_of
 
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from ..jobs.claims import ClaimCheck
-from ..jobs.published import Added, Published
+from ..jobs.api.claims import ClaimCheck
+from ..jobs.literature.published import Added, Published
 from .calls import Calls, filter_query
 
 

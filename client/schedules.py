@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from ..jobs.notices import Channel, Delivery
-from ..jobs.schedules import Schedule, ScheduledRun
+from ..jobs.api.notices import Channel, Delivery
+from ..jobs.api.schedules import Schedule, ScheduledRun
 from .calls import Calls, path_of
 
 

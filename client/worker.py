@@ -5,7 +5,7 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
-from ..jobs.protocol import Claim, Heartbeat, Offer, Outcome, Presence, WorkerInfo
+from ..jobs.api.protocol import Claim, Heartbeat, Offer, Outcome, Presence, WorkerInfo
 from .connection import Connection
 
 # A heartbeat that hangs must give way to the next one well within the lease.

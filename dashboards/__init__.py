@@ -1,7 +1,7 @@
 """The pages and exports, made from the service's queries."""
 
-from . import assets, compare, fleet, jobs, literature, overview, reference, sign_in, sweeps, trends
 from .exports import routes as exports
+from .pages import assets, compare, fleet, jobs, literature, overview, reference, sign_in, sweeps, trends
 
 _PARTS = (overview, compare, jobs, sweeps, trends, literature, fleet, exports, reference, sign_in, assets)
 ROUTERS = [module.router for module in _PARTS]

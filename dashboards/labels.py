@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from ..hdl.catalogue import algorithms
-from ..jobs.caveats import Caveat, labels
-from ..jobs.devices import known_device
-from ..jobs.views import Job
+from ..jobs.api.answers import Job
+from ..jobs.basics.caveats import Caveat, labels
+from ..jobs.catalogue.devices import known_device
 from ..service.results.tables import ResultRow
 
 TITLES = {

@@ -13,10 +13,10 @@ from fastapi.routing import APIRoute
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 
-from ..jobs.problems import InvalidInputError
-from ..jobs.protocol import API
-from ..jobs.rows import figure_text, tool_versions
-from ..jobs.verdict_text import change_text, size_text, source_text
+from ..jobs.api.protocol import API
+from ..jobs.api.tables import figure_text, tool_versions
+from ..jobs.api.verdict_text import change_text, size_text, source_text
+from ..jobs.basics.problems import InvalidInputError
 from ..service.access.roles import READ, SIGN_IN_COOKIE
 from ..service.errors import ServiceError, UnauthenticatedError
 from . import labels

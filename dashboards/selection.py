@@ -6,13 +6,13 @@ from functools import cached_property
 
 from sqlalchemy.orm import Session
 
-from ..jobs import values
+from ..jobs.basics import values
 from ..service.results import rankings
 from ..service.results.filters import Filters, result_filters
 from ..service.results.rankings import SORTS, Group
 from ..service.results.tables import ResultRow
-from . import charts
-from .charts import AXES, Chart
+from .charts import results as charts
+from .charts.results import AXES, Chart
 
 Query = Sequence[tuple[str, str]]
 

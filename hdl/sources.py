@@ -33,7 +33,7 @@ def _cells_of(module: str) -> set[str]:
 @cache
 def library() -> dict[str, str]:
     """The text of every module under `hdl/`, by name. Line ends are normalised, so hashes agree across systems."""
-    return {path.stem: path.read_text(encoding="utf-8") for path in ROOT.glob("*/mb_*.v")}
+    return {path.stem: path.read_text(encoding="utf-8") for path in ROOT.rglob("mb_*.v")}
 
 
 def _top_module(core: Core, top: str) -> str:

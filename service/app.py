@@ -9,31 +9,31 @@ from typing import Any
 
 from fastapi import APIRouter, FastAPI
 
-from ..jobs.protocol import API
-from ..jobs.views import ProblemDocument
+from ..jobs.api.answers import ProblemDocument
+from ..jobs.api.protocol import API
 from . import catalogue
 from .access import routes as access
 from .access.gate import Gate
 from .boards import routes as boards
-from .claims import routes as claims
+from .browsing import routes as results
 from .context import Service
 from .errors import PROBLEM_JSON, answer_errors
 from .fleet import routes as fleet
 from .imports import routes as imports
+from .literature import claim_routes as claims
 from .literature import routes as literature
 from .notifications import routes as notifications
 from .notifications.delivery import deliver_forever
-from .operations import routes as operations
-from .operations.retention import prune_hourly
 from .queue import routes as queue
 from .queue.reconciler import Reconciler
 from .regressions import routes as regressions
 from .regressions.judge import judge_forever
-from .results import routes as results
 from .schedules import routes as schedules
 from .schedules.scheduler import fire_forever
 from .sources import routes as sources
 from .submissions import routes as submissions
+from .upkeep import routes as operations
+from .upkeep.retention import prune_hourly
 
 _FEATURES = (
     *(submissions, sources, imports, results, literature, claims, catalogue, regressions, schedules, notifications),

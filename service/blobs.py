@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from uuid import uuid4
 
-from ..jobs.problems import invalid
+from ..jobs.basics.problems import invalid
 
 
 class BlobStore:

@@ -3,9 +3,9 @@
 from fastapi import APIRouter
 
 from ..hdl.catalogue import algorithms
-from ..jobs.algorithm_info import algorithm_info
-from ..jobs.devices import Device, devices
-from ..jobs.views import AlgorithmInfo, Page
+from ..jobs.api.algorithm_info import algorithm_info
+from ..jobs.api.answers import AlgorithmInfo, Page
+from ..jobs.catalogue.devices import Device, devices
 from .access.roles import READ
 from .paging import PagingDep
 

@@ -11,9 +11,9 @@ from .blobs import BlobStore
 from .database.connection import Database
 from .database.migrate import migrate
 from .errors import DiskFullError, ServiceError, first_line
-from .queue.wakeups import Wakeups
 from .results.summaries import reweigh
 from .settings import Settings
+from .wakeups import Wakeups
 
 
 class Service:

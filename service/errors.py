@@ -12,8 +12,8 @@ from sqlalchemy import exc
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
-from ..jobs.problems import InvalidInputError, Problem, invalid
-from ..jobs.views import ProblemDocument
+from ..jobs.api.answers import ProblemDocument
+from ..jobs.basics.problems import InvalidInputError, Problem, invalid
 
 PROBLEM_JSON = "application/problem+json"
 

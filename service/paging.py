@@ -8,7 +8,7 @@ from fastapi import Depends, Query
 from sqlalchemy import Select
 from sqlalchemy.orm import InstrumentedAttribute, Session
 
-from ..jobs.views import Page
+from ..jobs.api.answers import Page
 
 Item = TypeVar("Item")
 

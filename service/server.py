@@ -9,7 +9,7 @@ from contextlib import contextmanager
 import uvicorn
 from fastapi import APIRouter
 
-from ..jobs.problems import InvalidInputError, Problem
+from ..jobs.basics.problems import InvalidInputError, Problem
 from .access.gate import is_loopback
 from .access.tokens import any_token
 from .app import create_app

@@ -7,7 +7,7 @@ from platformdirs import user_data_path
 from pydantic import Field, PositiveFloat, PositiveInt, SecretStr, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
-from ..jobs.sweep import MOST_POINTS
+from ..jobs.spec.sweep import MOST_POINTS
 
 Secret = Annotated[SecretStr, Field(min_length=24)]
 Percent = Annotated[float, Field(gt=0, lt=100)]

@@ -3,7 +3,7 @@ from contextlib import ExitStack
 
 import pytest
 
-from montbench.workers.tools import yowasp
+from montbench.workers.runtime.tools import yowasp
 from support.data import ROOT
 from support.servers import Postgres
 from support.site import Site

@@ -2,18 +2,18 @@
 
 from collections.abc import Callable
 
-from ..jobs.figures import Figures
-from ..jobs.orders import BoardOrder, ElaborationOrder, NetlistOrder, SimulationOrder
-from ..jobs.protocol import Identity, Lease
-from ..jobs.toolchains import SIMULATOR
-from . import frontend
-from .boards.bench import Bench
-from .netlist import stage as netlist
-from .simulation import simulator
-from .simulation.stage import simulate
+from ..jobs.api.protocol import Identity, Lease
+from ..jobs.catalogue.toolchains import SIMULATOR
+from ..jobs.stages.figures import Figures
+from ..jobs.stages.orders import BoardOrder, ElaborationOrder, NetlistOrder, SimulationOrder
+from .runtime.tools import Progress
+from .runtime.workspace import StageError, Workspace
+from .stages import elaborate as frontend
+from .stages.board.bench import Bench
+from .stages.resimulate import stage as netlist
+from .stages.simulate import simulator
+from .stages.simulate.stage import simulate
 from .toolchains import toolchains
-from .tools import Progress
-from .workspace import StageError, Workspace
 
 
 class Toolkit:

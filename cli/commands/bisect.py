@@ -11,13 +11,13 @@ import typer
 
 from ...client import ApiError, Client
 from ...client.local_designs import LocalSweep, with_local_files
-from ...jobs.problems import InvalidInputError, Problem, invalid
-from ...jobs.verdict_text import cause_lines, finding_text, printable
-from ...jobs.verdicts import MOST_LOGGED, REGRESSED, Commit, Finding, Regression, Verdict
+from ...jobs.api.verdict_text import cause_lines, finding_text, printable
+from ...jobs.api.verdicts import MOST_LOGGED, REGRESSED, Commit, Finding, Regression, Verdict
+from ...jobs.basics.problems import InvalidInputError, Problem, invalid
 from .. import exits
-from ..gate import commits
-from ..gate.bisection import first_bad
-from ..gate.running import MaxSeeds, SmallestChange, run_check
+from ..ci import commits
+from ..ci.bisection import first_bad
+from ..ci.running import MaxSeeds, SmallestChange, run_check
 from ..options import Format, FormatOption, Server, Workers
 from ..output import note, print_rows
 from ..sweep_files import find_sweep, names_git, with_options

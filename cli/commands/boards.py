@@ -8,13 +8,13 @@ from typing import Annotated, Any
 import typer
 
 from ...client import Client, UnavailableError
-from ...jobs.boards import boards as catalogue
-from ...jobs.devices import find_device
-from ...jobs.problems import invalid, not_one_of
-from ...jobs.views import NO_WORKER, SUCCEEDED, UNFINISHED, BoardState, Job
-from ...workers.boards.attached import SETTING, Attached, read_attached
-from ...workers.boards.survey import unlisted
-from ...workers.boards.usb import find_port
+from ...jobs.api.answers import NO_WORKER, SUCCEEDED, UNFINISHED, BoardState, Job
+from ...jobs.basics.problems import invalid, not_one_of
+from ...jobs.catalogue.boards import boards as catalogue
+from ...jobs.catalogue.devices import find_device
+from ...workers.stages.board.attached import SETTING, Attached, read_attached
+from ...workers.stages.board.survey import unlisted
+from ...workers.stages.board.usb import find_port
 from .. import exits
 from ..options import Format, FormatOption, Server
 from ..output import note, print_rows

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from ...client import UnavailableError
-from ...jobs.notices import DELIVERED, EMAIL, SLACK, WEBHOOK, Delivery
+from ...jobs.api.notices import DELIVERED, EMAIL, SLACK, WEBHOOK, Delivery
 from ..options import Format, FormatOption, Server
 from ..output import note, print_rows
 from ..wiring import connected

@@ -9,14 +9,14 @@ import typer
 
 from ...client.checkout import checkout_of, git
 from ...client.local_designs import LocalSweep, with_local_files
-from ...jobs import values
-from ...jobs.problems import InvalidInputError
-from ...jobs.sweep import expand_sweep
-from ...jobs.verdicts import MOST_COMMITS, NO_BASELINE, Commit
+from ...jobs.api.verdicts import MOST_COMMITS, NO_BASELINE, Commit
+from ...jobs.basics import values
+from ...jobs.basics.problems import InvalidInputError
+from ...jobs.spec.sweep import expand_sweep
 from .. import exits
-from ..gate import commits, reports
-from ..gate.pipelines import pipeline_of
-from ..gate.running import MaxSeeds, SmallestChange, run_check
+from ..ci import commits, summaries
+from ..ci.pipelines import pipeline_of
+from ..ci.running import MaxSeeds, SmallestChange, run_check
 from ..options import Format, FormatOption, Server, SweepFile, Workers
 from ..output import note
 from ..sweep_files import find_sweep, names_git, with_options
@@ -71,13 +71,13 @@ def check(
         )
     done.problem = done.problem or problem
     if markdown:
-        markdown.write_text(reports.markdown(done, strict), encoding="utf-8")
+        markdown.write_text(summaries.markdown(done, strict), encoding="utf-8")
     if junit:
-        junit.write_text(reports.junit(done, strict, allow_new), encoding="utf-8")
-    reports.print_check(done, format, strict)
+        junit.write_text(summaries.junit(done, strict, allow_new), encoding="utf-8")
+    summaries.print_check(done, format, strict)
     if format is not Format.TABLE:
-        note(reports.headline(done, strict))
-    if not all(reports.passes(verdict, strict) for verdict in done.verdicts):
+        note(summaries.headline(done, strict))
+    if not all(summaries.passes(verdict, strict) for verdict in done.verdicts):
         raise typer.Exit(exits.FAILED)
     if done.outcome == NO_BASELINE and not allow_new:
         begun = all(verdict.source.branch == baseline and not verdict.source.dirty for verdict in done.verdicts)

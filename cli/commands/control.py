@@ -9,9 +9,9 @@ from typing import Annotated
 import typer
 
 from ...client import ApiError
-from ...jobs.problems import invalid
-from ...jobs.verdicts import SweepCheck
-from ...jobs.views import UNFINISHED, Job, Sweep
+from ...jobs.api.answers import UNFINISHED, Job, Sweep
+from ...jobs.api.verdicts import SweepCheck
+from ...jobs.basics.problems import invalid
 from ..options import Server
 from ..wiring import connected
 

@@ -8,16 +8,16 @@ from typing import Annotated
 import typer
 
 from ...client import ApiError, Client, UnavailableError
-from ...jobs.broker import celery_app
-from ...jobs.problems import invalid
-from ...workers import machine
-from ...workers.boards.survey import doctor_rows
-from ...workers.frontend import vhdl
-from ...workers.toolchains.nextpnr.families import FAMILIES
-from ...workers.tools import compiler, open_tool, setting_for
-from ...workers.vendor.export import vendor_toolchains
-from ...workers.vendor.self_test import self_test_rows
-from ...workers.workspace import StageError
+from ...jobs.api.broker import celery_app
+from ...jobs.basics.problems import invalid
+from ...workers.exporting.export import vendor_toolchains
+from ...workers.exporting.self_test import self_test_rows
+from ...workers.runtime import machine
+from ...workers.runtime.tools import compiler, open_tool, setting_for
+from ...workers.runtime.workspace import StageError
+from ...workers.stages.board.survey import doctor_rows
+from ...workers.stages.elaborate import vhdl
+from ...workers.toolchains.open.families import FAMILIES
 from .. import exits
 from ..options import Format, FormatOption, Server
 from ..output import note, print_rows

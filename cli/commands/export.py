@@ -9,21 +9,21 @@ from typing import Annotated
 import typer
 
 from ...client import ApiError, Client
-from ...jobs.advice import setting_caveats
-from ...jobs.designs.checks import check_design
+from ...jobs.api.answers import Job
+from ...jobs.basics.problems import describe, invalid
+from ...jobs.catalogue.devices import find_device
+from ...jobs.catalogue.toolchains import VENDOR_TOOLCHAINS
 from ...jobs.designs.design import FOLDER
-from ...jobs.devices import find_device
-from ...jobs.orders import ElaborationOrder
-from ...jobs.problems import describe, invalid
-from ...jobs.spec import JobSpec
-from ...jobs.sweep import expand_sweep
-from ...jobs.toolchains import VENDOR_TOOLCHAINS
-from ...jobs.views import Job
-from ...workers import frontend
-from ...workers.vendor.export import VendorJob, core_job, write_export
-from ...workers.vendor.installation import DEFAULT_THREADS, MOST_THREADS
-from ...workers.vendor.toolchain import write_files
-from ...workers.workspace import fresh_workspace
+from ...jobs.designs.screening import check_design
+from ...jobs.spec.advice import setting_caveats
+from ...jobs.spec.job import JobSpec
+from ...jobs.spec.sweep import expand_sweep
+from ...jobs.stages.orders import ElaborationOrder
+from ...workers.exporting.export import VendorJob, core_job, write_export
+from ...workers.runtime.workspace import fresh_workspace
+from ...workers.stages import elaborate as frontend
+from ...workers.toolchains.vendor.installation import DEFAULT_THREADS, MOST_THREADS
+from ...workers.toolchains.vendor.toolchain import write_files
 from ..options import Format, FormatOption, Server
 from ..output import note, print_rows
 from ..sweep_files import read_sweep

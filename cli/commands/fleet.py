@@ -4,8 +4,8 @@ from typing import Annotated
 
 import typer
 
-from ...jobs.problems import not_one_of
-from ...jobs.rows import tool_versions
+from ...jobs.api.tables import tool_versions
+from ...jobs.basics.problems import not_one_of
 from ..options import Format, FormatOption, Server
 from ..output import print_json, print_rows
 from ..wiring import connected

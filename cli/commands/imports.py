@@ -7,14 +7,14 @@ from typing import Annotated, Any
 import typer
 
 from ...client.imports import files_at
-from ...jobs.caveats import Caveat, as_cell, distinct
-from ...jobs.figures import COUNTS, Failure, Placement
-from ...jobs.imports import FinishedJob, FinishedRun, is_export, own_run, read_import
-from ...jobs.metrics import unweighted_reason
-from ...jobs.problems import InvalidInputError
-from ...jobs.reports import ChosenRun, choose_run
-from ...jobs.verdict_text import printable
-from ...jobs.views import FAILED
+from ...jobs.api.answers import FAILED
+from ...jobs.api.verdict_text import printable
+from ...jobs.basics.caveats import Caveat, as_cell, distinct
+from ...jobs.basics.problems import InvalidInputError
+from ...jobs.metrics.derivation import unweighted_reason
+from ...jobs.stages.figures import COUNTS, Failure, Placement
+from ...jobs.vendors import ChosenRun, choose_run
+from ...jobs.vendors.imports import FinishedJob, FinishedRun, is_export, own_run, read_import
 from .. import exits
 from ..options import Format, FormatOption, Server
 from ..output import note, print_jobs, print_json, print_rows

@@ -9,15 +9,15 @@ import typer
 
 from ...client.discovery import discover
 from ...client.local_designs import FolderTree
+from ...jobs.basics.problems import describe, invalid, not_one_of
+from ...jobs.catalogue.devices import DEFAULT_DEVICE, find_device
 from ...jobs.designs.design import FOLDER, Design
 from ...jobs.designs.reading import identifier
 from ...jobs.designs.selection import select
 from ...jobs.designs.top import Top
-from ...jobs.devices import DEFAULT_DEVICE, find_device
-from ...jobs.problems import describe, invalid, not_one_of
-from ...workers import frontend
-from ...workers.tools import yowasp
-from ...workers.workspace import StageError, fresh_workspace
+from ...workers.runtime.tools import yowasp
+from ...workers.runtime.workspace import StageError, fresh_workspace
+from ...workers.stages import elaborate as frontend
 from ..output import note
 from ..starter_sweep import starter_sweep
 

@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
-from ...jobs.caveats import labels
-from ...jobs.published import COLUMNS
+from ...jobs.basics.caveats import labels
+from ...jobs.literature.published import COLUMNS
 from ..options import Format, FormatOption, Server
 from ..output import note, print_rows
 from ..wiring import connected

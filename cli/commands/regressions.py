@@ -5,10 +5,10 @@ from typing import Annotated, Any
 
 import typer
 
-from ...jobs import values
-from ...jobs.rows import figure_text, tool_versions
-from ...jobs.verdict_text import cause_lines, caveat_lines, finding_text, printable
-from ...jobs.verdicts import AREA, FMAX, OPEN, REGRESSION_STATUSES, HistoryPoint, Regression, Series
+from ...jobs.api.tables import figure_text, tool_versions
+from ...jobs.api.verdict_text import cause_lines, caveat_lines, finding_text, printable
+from ...jobs.api.verdicts import AREA, FMAX, OPEN, REGRESSION_STATUSES, HistoryPoint, Regression, Series
+from ...jobs.basics import values
 from ..options import Format, FormatOption, Server
 from ..output import note, print_json, print_rows
 from ..wiring import connected

@@ -7,8 +7,8 @@ from typing import Annotated, Any
 
 import typer
 
-from ...jobs import values
-from ...jobs.problems import invalid
+from ...jobs.basics import values
+from ...jobs.basics.problems import invalid
 from ..options import Server
 from ..output import note
 from ..wiring import connected

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from ...hdl.sources import TOP, library, sources
-from ...jobs.problems import invalid
+from ...jobs.basics.problems import invalid
 from .. import options
 from ..options import spec_from_options
 from ..output import note

@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
-from ...jobs.problems import invalid
-from ...jobs.sweep import expand_sweep
+from ...jobs.basics.problems import invalid
+from ...jobs.spec.sweep import expand_sweep
 from .. import exits
 from ..options import Format, FormatOption, Port, Server, SweepFile, Workers
 from ..output import note, print_jobs

@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 
 import typer
 
-from ...jobs.schedules import Schedule, ScheduledRun
+from ...jobs.api.schedules import Schedule, ScheduledRun
 from ...jobs.suites import suites
 from ..options import Format, FormatOption, Server
 from ..output import note, print_rows

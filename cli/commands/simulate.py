@@ -6,11 +6,11 @@ from typing import Annotated
 import typer
 
 from ...hdl.sources import sources
-from ...jobs.documents import load_document
-from ...jobs.operands import read_operands
-from ...workers.simulation import simulator
-from ...workers.simulation.script import Script
-from ...workers.workspace import StageError, fresh_workspace
+from ...jobs.basics.documents import load_document
+from ...jobs.spec.operands import read_operands
+from ...workers.runtime.workspace import StageError, fresh_workspace
+from ...workers.stages.simulate import simulator
+from ...workers.stages.simulate.script import Script
 from .. import options
 from ..options import Format, FormatOption, spec_from_options
 from ..output import note, print_json, print_rows

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from ...jobs.problems import invalid
+from ...jobs.basics.problems import invalid
 from .. import exits
 from ..output import note
 from ..wiring import load_settings, stored
@@ -15,7 +15,7 @@ File = Annotated[Path, typer.Argument(metavar="FILE.zip")]
 
 def backup(file: File, force: Annotated[bool, typer.Option("--force", help="Replace the file.")] = False) -> None:
     """Write the database and every artifact to one file. The service may be running."""
-    from ...service.operations.backup import back_up
+    from ...service.upkeep.backup import back_up
 
     if file.exists() and not force:
         raise invalid("FILE", str(file), "is already there", "another name, or --force")
@@ -32,7 +32,7 @@ def backup(file: File, force: Annotated[bool, typer.Option("--force", help="Repl
 
 def restore(file: File) -> None:
     """Fill an empty database, SQLite or PostgreSQL, from a backup of either."""
-    from ...service.operations import backup as backups
+    from ...service.upkeep import backup as backups
 
     with stored(migrated=False) as service:
         summary = backups.restore(service, file)
@@ -41,7 +41,7 @@ def restore(file: File) -> None:
 
 def prune(days: Annotated[float, typer.Option(min=0, help="Keep what a job made or reused this recently.")]) -> None:
     """Drop old artifacts and logs. Results, their sources and their commands are always kept."""
-    from ...service.operations import retention
+    from ...service.upkeep import retention
 
     with stored() as service:
         pruned = retention.prune(service, days)

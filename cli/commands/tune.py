@@ -5,19 +5,19 @@ from typing import Annotated
 
 import typer
 
-from ...jobs import values
-from ...jobs.budgets import read_budgets
-from ...jobs.metrics import OBJECTIVES
-from ...jobs.rows import figure_text
-from ...jobs.sweep import expand_sweep
-from ...jobs.tuning.points import Step
-from ...jobs.tuning.search import Goal, Search, searches
+from ...jobs.api.tables import figure_text
+from ...jobs.basics import values
+from ...jobs.metrics.derivation import OBJECTIVES
+from ...jobs.spec.budgets import read_budgets
+from ...jobs.spec.sweep import expand_sweep
 from .. import exits
 from ..options import Format, FormatOption, Server, SweepFile, Workers, name_values
 from ..output import note, print_jobs
 from ..sweep_files import read_sweep
 from ..sweep_runs import explain
-from ..tuning import run_searches
+from ..tune.points import Step
+from ..tune.running import run_searches
+from ..tune.search import Goal, Search, searches
 from ..wiring import connected, load_settings
 
 

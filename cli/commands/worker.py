@@ -11,13 +11,13 @@ import typer
 
 from ...client import UnavailableError
 from ...client.connection import Connection
-from ...jobs import fields
-from ...jobs.devices import find_device
-from ...workers.boards.bench import Bench
-from ...workers.celery_app import listen
-from ...workers.machine import host_name
+from ...jobs.catalogue.devices import find_device
+from ...jobs.spec import fields
+from ...workers.runtime.celery_app import listen
+from ...workers.runtime.machine import host_name
+from ...workers.runtime.worker import Worker, WorkerOptions
+from ...workers.stages.board.bench import Bench
 from ...workers.toolkit import Toolkit
-from ...workers.worker import Worker, WorkerOptions
 from ..logs import configure_logs
 from ..options import name_values
 from ..wiring import load_settings

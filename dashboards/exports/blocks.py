@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from ...jobs.devices import known_device
-from ...jobs.problems import InvalidInputError, Problem
-from ...jobs.published import Published
-from ...jobs.views import Job
+from ...jobs.api.answers import Job
+from ...jobs.basics.problems import InvalidInputError, Problem
+from ...jobs.catalogue.devices import known_device
+from ...jobs.literature.published import Published
 from ...service.literature.routes import all_published
 from ...service.results import rankings
 from ...service.results.rankings import Group

@@ -3,7 +3,7 @@
 import json
 import textwrap
 
-from ..charts import Chart
+from ..charts.results import Chart
 
 # 3.5 inches, in points.
 COLUMN = 252

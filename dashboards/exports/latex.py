@@ -5,11 +5,11 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from ...jobs.devices import known_device
-from ...jobs.published import OWN, Published
-from ...jobs.references import paper_of, references
-from ...jobs.rows import figure_text
-from ...jobs.views import Job
+from ...jobs.api.answers import Job
+from ...jobs.api.tables import figure_text
+from ...jobs.catalogue.devices import known_device
+from ...jobs.literature.published import OWN, Published
+from ...jobs.literature.references import paper_of, references
 from ..labels import atp_rule, remarks_on, setting_of
 from .blocks import Block
 

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from ...jobs.published import Published
-from ...jobs.references import reference_text
-from ...jobs.rows import figure_text
-from ...jobs.views import Job
+from ...jobs.api.answers import Job
+from ...jobs.api.tables import figure_text
+from ...jobs.literature.published import Published
+from ...jobs.literature.references import reference_text
 from ..labels import TITLES, atp_rule, remarks_on, setting_of
 from .blocks import Block
 

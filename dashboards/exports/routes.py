@@ -9,15 +9,15 @@ from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import StreamingResponse
 from markupsafe import Markup
 
-from ...jobs import values
-from ...jobs.problems import InvalidInputError, Problem
-from ...jobs.protocol import API
-from ...jobs.references import reference_text
+from ...jobs.api.protocol import API
+from ...jobs.basics import values
+from ...jobs.basics.problems import InvalidInputError, Problem
+from ...jobs.literature.references import reference_text
 from ...service.access.roles import READ
+from ...service.browsing import streams
+from ...service.browsing.queries import only_results
+from ...service.browsing.routes import filter_parameters
 from ...service.context import ServiceDep
-from ...service.results import streams
-from ...service.results.queries import only_results
-from ...service.results.routes import filter_parameters
 from ..labels import title_of
 from ..rendering import fill
 from ..selection import CHARTED, PARETO, Selection

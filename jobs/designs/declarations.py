@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from ...hdl.description import Value
-from ..problems import InvalidInputError
+from ..basics.problems import InvalidInputError
 from .expressions import evaluate, read_expression
 from .outline import Parameter, Unit, code_of, is_vhdl
 

@@ -7,8 +7,8 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from ...hdl.ports import CLOCK
 from ...hdl.sources import TOP
-from ..digests import json_digest
-from ..names import Digest, Identifier, RelativePath
+from ..basics.digests import json_digest
+from ..basics.names import Digest, Identifier, RelativePath
 from .interface import Interface
 
 # A stage finds a design's files under this folder of its workspace, where they cannot clash with its own.

@@ -9,8 +9,8 @@ from fractions import Fraction
 from typing import Any
 
 from ...hdl.description import Value
-from .. import values
-from ..problems import describe, invalid, nearest
+from ..basics import values
+from ..basics.problems import describe, invalid, nearest
 
 Expression = int | str
 

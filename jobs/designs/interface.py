@@ -7,9 +7,9 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict, Field
 
 from ...hdl.description import Constant, Contract, Value
-from .. import values
-from ..moduli import MAX_MODULUS_BITS, canonical_modulus, modulus_value
-from ..problems import InvalidInputError, Problem, invalid, not_one_of
+from ..basics import values
+from ..basics.problems import InvalidInputError, Problem, invalid, not_one_of
+from ..catalogue.moduli import MAX_MODULUS_BITS, canonical_modulus, modulus_value
 from .expressions import Expression, evaluate, read_expression
 from .signals import exponent_of, read_constant, read_signal
 

@@ -9,8 +9,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from ...hdl.description import Value
-from ..caveats import Caveat
-from ..problems import InvalidInputError, invalid
+from ..basics.caveats import Caveat
+from ..basics.problems import InvalidInputError, invalid
 from .declarations import Declaration, Kind, declarations
 from .outline import Unit
 

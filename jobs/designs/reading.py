@@ -5,9 +5,9 @@ from collections.abc import Callable
 from typing import Any
 
 from ...hdl.description import Value
-from .. import values
-from ..names import IDENTIFIER_PATTERN, PATH_RULE, is_relative_path
-from ..problems import InvalidInputError, Problem, invalid
+from ..basics import values
+from ..basics.names import IDENTIFIER_PATTERN, PATH_RULE, is_relative_path
+from ..basics.problems import InvalidInputError, Problem, invalid
 from .design import BoardTest, Design, Git
 from .interface import read_interface
 

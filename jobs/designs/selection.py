@@ -6,9 +6,9 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from fnmatch import fnmatchcase
 from typing import Protocol
 
-from ..digests import content_digest
-from ..names import PATH_RULE, is_relative_path
-from ..problems import describe, invalid, nearest
+from ..basics.digests import content_digest
+from ..basics.names import PATH_RULE, is_relative_path
+from ..basics.problems import describe, invalid, nearest
 from .design import VHDL_SUFFIXES, Design
 from .reading import MOST_FILES
 

@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass
 
-from .. import values
-from ..problems import invalid
+from ..basics import values
+from ..basics.problems import invalid
 from .expressions import Expression, read_expression
 
 NEGATIVE_INVERSE, INVERSE = "-1/p", "1/p"

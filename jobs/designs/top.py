@@ -6,7 +6,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from ...hdl.ports import CLOCK, PORTS
 from ...hdl.sources import TOP
-from ..names import Identifier
+from ..basics.names import Identifier
 
 
 class Edge(NamedTuple):

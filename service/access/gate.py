@@ -7,8 +7,8 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from ...jobs.api.protocol import API
 from ...jobs.designs.selection import MOST_FILE_MB
-from ...jobs.protocol import API
 from ..errors import problem_for
 from ..settings import Settings
 

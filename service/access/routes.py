@@ -3,8 +3,8 @@
 from fastapi import APIRouter
 from pydantic import BaseModel, ConfigDict, Field
 
-from ...jobs.names import Word
-from ...jobs.views import Page, Token
+from ...jobs.api.answers import Page, Token
+from ...jobs.basics.names import Word
 from ..context import ServiceDep
 from ..paging import PagingDep
 from . import tokens

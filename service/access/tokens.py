@@ -9,8 +9,8 @@ from pydantic import SecretStr
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from ...jobs.digests import text_digest
-from ...jobs.views import Token
+from ...jobs.api.answers import Token
+from ...jobs.basics.digests import text_digest
 from ..context import Service
 from ..database.connection import now, serialise
 from ..database.tables import TokenRow, moment

@@ -2,16 +2,16 @@
 
 from fastapi import APIRouter
 
-from ...jobs.devices import find_device
-from ...jobs.sweep import PRIORITIES, expand_job
-from ...jobs.views import BoardState, Job, Page
+from ...jobs.api.answers import BoardState, Job, Page
+from ...jobs.catalogue.devices import find_device
+from ...jobs.spec.sweep import PRIORITIES, expand_job
 from ..access.roles import READ, Submitter
+from ..browsing.queries import get_job
 from ..context import ServiceDep
 from ..errors import NotFoundError
+from ..fleet.board_leases import board_states
 from ..paging import PagingDep
-from ..results.queries import get_job
 from ..submissions import intake
-from .leasing import board_states
 
 router = APIRouter(tags=["boards"])
 

@@ -10,7 +10,7 @@ from sqlalchemy import URL, Connection, Engine, create_engine, event, exc, func,
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.orm import Session
 
-from ...jobs.problems import InvalidInputError, Problem
+from ...jobs.basics.problems import InvalidInputError, Problem
 from ..settings import Settings
 from .tables import Base
 

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
-from ...jobs.figures import METHOD
-from ...jobs.protocol import PROTOCOL, Presence, WorkerInfo
-from ...jobs.views import RUNNING, Worker
+from ...jobs.api.answers import RUNNING, Worker
+from ...jobs.api.protocol import PROTOCOL, Presence, WorkerInfo
+from ...jobs.stages.figures import METHOD
 from ..database.connection import now, serialise
 from ..database.tables import TaskRow, WorkerRow, moment
 from ..errors import ConflictError, NotFoundError

@@ -2,9 +2,9 @@
 
 from fastapi import APIRouter
 
-from ...jobs.names import Word
-from ...jobs.protocol import Presence, WorkerInfo
-from ...jobs.views import Page, Worker
+from ...jobs.api.answers import Page, Worker
+from ...jobs.api.protocol import Presence, WorkerInfo
+from ...jobs.basics.names import Word
 from ..access.roles import ADMIN, READ, WORKER
 from ..context import ServiceDep
 from ..paging import PagingDep

@@ -5,15 +5,15 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query
 
-from ...jobs import values
-from ...jobs.archives import unpack
-from ...jobs.imports import Imported, read_import
-from ...jobs.reports.text import refusal
-from ...jobs.sweep import SweepPlan
+from ...jobs.basics import values
+from ...jobs.spec.sweep import SweepPlan
+from ...jobs.vendors.archives import unpack
+from ...jobs.vendors.common.text import refusal
+from ...jobs.vendors.imports import Imported, read_import
 from ..access.roles import Submitter
+from ..browsing.queries import get_job
 from ..context import ServiceDep
 from ..queue.routes import BYTES
-from ..results.queries import get_job
 from ..submissions.routes import Body
 from .storing import store_jobs
 

@@ -6,13 +6,13 @@ from dataclasses import replace
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from ...jobs.digests import content_digest, json_digest
-from ...jobs.figures import Failure
-from ...jobs.imports import FinishedJob, FinishedRun
-from ...jobs.reports.text import refusal
-from ...jobs.spec import JobSpec
-from ...jobs.sweep import SweepPlan
-from ...jobs.views import CANCELLED, FAILED, SUCCEEDED
+from ...jobs.api.answers import CANCELLED, FAILED, SUCCEEDED
+from ...jobs.basics.digests import content_digest, json_digest
+from ...jobs.spec.job import JobSpec
+from ...jobs.spec.sweep import SweepPlan
+from ...jobs.stages.figures import Failure
+from ...jobs.vendors.common.text import refusal
+from ...jobs.vendors.imports import FinishedJob, FinishedRun
 from ..context import Service
 from ..database.connection import insert_missing, now, serialise
 from ..database.tables import ArtifactRow, IdempotencyRow, JobRow, SourceRow
@@ -22,7 +22,7 @@ from ..queue.routing import Route
 from ..queue.stages import Share
 from ..sources.repository import listed_as
 from ..submissions import intake
-from ..submissions.rows import label
+from ..submissions.new_job import label
 from .released import is_released_core
 
 # No token can have this name, so the same reports are one job whoever brings them.

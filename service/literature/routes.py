@@ -6,16 +6,16 @@ from fastapi import APIRouter, Response
 from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
-from ...jobs.published import COLUMNS, Added, Published, read_published, shipped
-from ...jobs.rows import csv_text
-from ...jobs.views import Page
+from ...jobs.api.answers import Page
+from ...jobs.api.tables import csv_text
+from ...jobs.literature.published import COLUMNS, Added, Published, read_published, shipped
 from ..access.roles import READ, SUBMIT, Submitter
+from ..browsing.routes import CSV
 from ..context import ServiceDep
 from ..database.connection import insert_missing, now
 from ..errors import NotFoundError
 from ..paging import PagingDep
 from ..queue.routes import BYTES
-from ..results.routes import CSV
 from ..submissions.routes import Body
 from .tables import PublishedRow
 

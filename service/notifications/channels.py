@@ -10,9 +10,9 @@ import httpx
 from pydantic import BaseModel, ConfigDict, Field
 from sqlalchemy.orm import Session
 
-from ...jobs.names import Word
-from ...jobs.notices import EMAIL, EVENTS, Channel, Delivery
-from ...jobs.problems import InvalidInputError, Problem, invalid, not_one_of
+from ...jobs.api.notices import EMAIL, EVENTS, Channel, Delivery
+from ...jobs.basics.names import Word
+from ...jobs.basics.problems import InvalidInputError, Problem, invalid, not_one_of
 from ..database.connection import now, serialise
 from ..database.tables import moment
 from ..errors import ConflictError, NotFoundError

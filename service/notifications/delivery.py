@@ -6,7 +6,7 @@ from functools import partial
 
 from sqlalchemy import select
 
-from ...jobs.notices import DELIVERED, GIVEN_UP, PENDING
+from ...jobs.api.notices import DELIVERED, GIVEN_UP, PENDING
 from ..chores import repeat
 from ..context import Service
 from ..database.connection import now

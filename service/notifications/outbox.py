@@ -9,7 +9,7 @@ from pydantic_core import to_jsonable_python
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from ...jobs.notices import PENDING
+from ...jobs.api.notices import PENDING
 from ..database.connection import now
 from .tables import ChannelRow, DeliveryRow
 

@@ -3,9 +3,9 @@
 from fastapi import APIRouter
 from sqlalchemy import select
 
-from ...jobs.names import Word
-from ...jobs.notices import Channel, Delivery
-from ...jobs.views import Page
+from ...jobs.api.answers import Page
+from ...jobs.api.notices import Channel, Delivery
+from ...jobs.basics.names import Word
 from ..access.roles import ADMIN
 from ..context import ServiceDep
 from ..database.connection import now

@@ -13,7 +13,7 @@ from urllib.parse import unquote, urlsplit
 
 import httpx
 
-from ...jobs.notices import EMAIL, SLACK
+from ...jobs.api.notices import EMAIL, SLACK
 from ..access.gate import is_loopback
 from ..database.tables import moment
 from .tables import ChannelRow, DeliveryRow

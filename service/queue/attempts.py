@@ -5,17 +5,17 @@ import logging
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from ...jobs.figures import Failure, Figures
-from ...jobs.orders import ELABORATED, NETLIST
-from ...jobs.problems import invalid
-from ...jobs.protocol import Heartbeat, Outcome
-from ...jobs.toolchains import OPEN_FLOW
-from ...jobs.views import FAILED, QUEUED, RUNNING, SUCCEEDED
-from ..boards import leasing
+from ...jobs.api.answers import FAILED, QUEUED, RUNNING, SUCCEEDED
+from ...jobs.api.protocol import Heartbeat, Outcome
+from ...jobs.basics.problems import invalid
+from ...jobs.catalogue.toolchains import OPEN_FLOW
+from ...jobs.stages.figures import Failure, Figures
+from ...jobs.stages.orders import ELABORATED, NETLIST
 from ..context import Service
 from ..database.connection import now
 from ..database.tables import DELAYED, ArtifactRow, JobRow, LogRow, RouteRow, TaskRow
 from ..errors import ConflictError, NotFoundError
+from ..fleet import board_leases
 from ..fleet.registry import online_workers
 from ..settings import Settings
 from .orders import cache_key, order_for
@@ -53,7 +53,7 @@ def finish(service: Service, task_id: int, outcome: Outcome) -> None:
         _check_outcome(task, outcome)
         _append_log(session, task, outcome, service.settings)
         if task.board_key and (outcome.figures or outcome.failure):
-            leasing.note_outcome(session, task, outcome.failure)
+            board_leases.note_outcome(session, task, outcome.failure)
         if outcome.licence_busy:
             _requeue(session, task, "Waiting for a licence.", service.settings.licence_wait_s)
         elif outcome.failure and outcome.failure.kind == "infrastructure" and not _is_self_test(task):

@@ -6,16 +6,16 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from ...hdl.description import Contract
-from ...jobs import orders
+from ...jobs.basics.digests import json_digest
+from ...jobs.catalogue.devices import find_device
+from ...jobs.catalogue.toolchains import OPEN_FLOW, VENDOR_TOOLCHAINS
 from ...jobs.designs.design import FOLDER, Design
 from ...jobs.designs.top import CORE_TOP, Top
-from ...jobs.devices import find_device
-from ...jobs.digests import json_digest
-from ...jobs.figures import METHOD, Simulation
-from ...jobs.manifest import design_of
-from ...jobs.orders import ADAPTER, ELABORATED, ELABORATED_TOP, NETLIST, Order
-from ...jobs.spec import JobSpec
-from ...jobs.toolchains import OPEN_FLOW, VENDOR_TOOLCHAINS
+from ...jobs.spec.job import JobSpec
+from ...jobs.stages import orders
+from ...jobs.stages.figures import METHOD, Simulation
+from ...jobs.stages.orders import ADAPTER, ELABORATED, ELABORATED_TOP, NETLIST, Order
+from ...jobs.vendors.manifest import design_of
 from ..database.tables import Document, JobRow, TaskRow
 from .stages import counted_runs
 

@@ -5,10 +5,10 @@ from collections.abc import Mapping, Sequence
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from ...jobs.digests import json_digest
-from ...jobs.figures import METHOD
-from ...jobs.protocol import WorkerInfo
-from ...jobs.views import CANCELLED, FAILED, QUEUED, SUCCEEDED, UNFINISHED
+from ...jobs.api.answers import CANCELLED, FAILED, QUEUED, SUCCEEDED, UNFINISHED
+from ...jobs.api.protocol import WorkerInfo
+from ...jobs.basics.digests import json_digest
+from ...jobs.stages.figures import METHOD
 from ..database.connection import batches, insert_missing, now
 from ..database.tables import Document, JobRow, RouteRow, TaskRow
 from ..results.summaries import touch

@@ -5,15 +5,15 @@ import threading
 
 from sqlalchemy import ColumnElement, exc, select
 
-from ...jobs.figures import METHOD, Failure
-from ...jobs.views import QUEUED, RUNNING
+from ...jobs.api.answers import QUEUED, RUNNING
+from ...jobs.stages.figures import METHOD, Failure
 from ..context import Service
 from ..database.connection import now
 from ..database.tables import DELAYED, JobRow, TaskRow
 from ..errors import first_line
 from ..fleet.registry import online_workers
 from .attempts import fault, lock_task
-from .claims import is_queued, waiting_routes
+from .leases import is_queued, waiting_routes
 from .pipeline import advance, restart
 from .routing import why_unserved
 

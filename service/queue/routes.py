@@ -7,13 +7,13 @@ from fastapi import APIRouter, Path, Request, Response
 from fastapi.concurrency import contextmanager_in_threadpool, run_in_threadpool
 from fastapi.responses import FileResponse
 
-from ...jobs.names import Digest, Word
-from ...jobs.protocol import Claim, Heartbeat, Offer, Outcome
+from ...jobs.api.protocol import Claim, Heartbeat, Offer, Outcome
+from ...jobs.basics.names import Digest, Word
 from ..access.roles import WORKER
 from ..context import ServiceDep
 from ..database.tables import SourceRow
 from ..errors import NotFoundError
-from . import attempts, claims
+from . import attempts, leases
 
 router = APIRouter(tags=["worker protocol"], dependencies=[WORKER])
 
@@ -28,7 +28,7 @@ async def claim_task(service: ServiceDep, request: Request, worker_id: Word, cla
     """Takes the best queued task that this worker can run, waiting up to `wait_s` for one."""
     deadline = time.monotonic() + claim.wait_s
     while True:
-        offer = await run_in_threadpool(claims.claim, service, worker_id, claim.key)
+        offer = await run_in_threadpool(leases.claim, service, worker_id, claim.key)
         if offer.lease or offer.drain or (left := deadline - time.monotonic()) <= 0:
             return offer
         await service.wakeups.wait(min(left, _POLL_S))

@@ -5,11 +5,11 @@ from functools import cached_property
 
 from pydantic import BaseModel, ConfigDict
 
-from ...jobs.digests import json_digest
-from ...jobs.protocol import Identity, WorkerInfo
-from ...jobs.toolchains import BOARD_HOST
-from ...jobs.views import NO_WORKER
-from ..boards.matching import BoardDemand, suitable
+from ...jobs.api.answers import NO_WORKER
+from ...jobs.api.protocol import Identity, WorkerInfo
+from ...jobs.basics.digests import json_digest
+from ...jobs.catalogue.toolchains import BOARD_HOST
+from ..fleet.board_matching import BoardDemand, suitable
 
 
 class Route(BaseModel):

@@ -2,12 +2,11 @@
 
 from dataclasses import dataclass
 
-from ...jobs.boards import VIRTUAL
-from ...jobs.devices import find_device
-from ...jobs.digests import json_digest
-from ...jobs.search import Trial, next_targets, period_for
-from ...jobs.spec import JobSpec
-from ...jobs.toolchains import (
+from ...jobs.api.answers import CANCELLED, FAILED, SUCCEEDED
+from ...jobs.basics.digests import json_digest
+from ...jobs.catalogue.boards import VIRTUAL
+from ...jobs.catalogue.devices import find_device
+from ...jobs.catalogue.toolchains import (
     BOARD_HOST,
     FRONT_END,
     NETLIST_SIMULATOR,
@@ -16,9 +15,10 @@ from ...jobs.toolchains import (
     SIMULATOR,
     VENDOR_TOOLCHAINS,
 )
-from ...jobs.views import CANCELLED, FAILED, SUCCEEDED
-from ..boards.matching import BoardDemand
+from ...jobs.spec.job import JobSpec
+from ...jobs.stages.fmax_search import Trial, next_targets, period_for
 from ..database.tables import Document, JobRow, TaskRow
+from ..fleet.board_matching import BoardDemand
 from .routing import Route
 
 RUN_STAGES = ("place", "implement")

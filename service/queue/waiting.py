@@ -4,14 +4,14 @@ from functools import cached_property
 
 from sqlalchemy.orm import Session
 
-from ...jobs.protocol import WorkerInfo
-from ...jobs.views import QUEUED, RUNNING
-from ..boards import leasing
+from ...jobs.api.answers import QUEUED, RUNNING
+from ...jobs.api.protocol import WorkerInfo
 from ..context import Service
 from ..database.tables import DELAYED, Document, JobRow
 from ..errors import DiskFullError
+from ..fleet import board_leases
 from ..fleet.registry import online_workers
-from .claims import running_by_toolchain
+from .leases import running_by_toolchain
 from .routing import Route, why_unserved
 from .stages import route_for, stages_of
 
@@ -57,4 +57,4 @@ class WaitingReasons:
         if limit and running_by_toolchain(self._session).get(route.toolchain, 0) >= limit:
             return f"This site runs {route.toolchain} at most {limit} at a time."
         reason = why_unserved(route, self._workers)
-        return reason or (route.board and leasing.why_none_usable(self._session, route.board, self._workers))
+        return reason or (route.board and board_leases.why_none_usable(self._session, route.board, self._workers))

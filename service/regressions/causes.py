@@ -4,13 +4,13 @@ import contextlib
 
 from sqlalchemy.orm import Session
 
-from ...jobs.problems import InvalidInputError
-from ...jobs.verdicts import Cause, Commit, Side
+from ...jobs.api.verdicts import Cause, Commit, Side
+from ...jobs.basics.problems import InvalidInputError
+from ..browsing import records
 from ..database.tables import JobRow
 from ..errors import ServiceError
 from ..queue.stages import counted_runs, has_figures
-from ..results import records
-from ..results.views import job_view
+from ..results.job_view import job_view
 from ..settings import Settings
 from ..sources.repository import Repository
 from .points import source_of

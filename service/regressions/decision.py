@@ -11,8 +11,7 @@ from functools import lru_cache
 from itertools import accumulate
 from statistics import NormalDist, median
 
-from ...jobs.metrics import Number
-from ...jobs.verdicts import (
+from ...jobs.api.verdicts import (
     AREA,
     BY_SEEDS,
     BY_THRESHOLD,
@@ -25,6 +24,7 @@ from ...jobs.verdicts import (
     UNCHANGED,
     Finding,
 )
+from ...jobs.metrics.derivation import Number
 
 FIRST_SEEDS = 3
 BASELINE_SEEDS = 10

@@ -3,16 +3,16 @@
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
-from ...jobs.spec import JobSpec
-from ...jobs.verdicts import CONDITIONS, FMAX, OPEN, HistoryPoint, Series
-from ...jobs.views import Page
+from ...jobs.api.answers import Page
+from ...jobs.api.verdicts import CONDITIONS, FMAX, OPEN, HistoryPoint, Series
+from ...jobs.spec.job import JobSpec
 from ..context import Service
 from ..database.tables import JobRow, moment
 from ..errors import NotFoundError
 from ..paging import Paging
 from ..queue.stages import measuring_tools
 from ..results.filters import Filters
-from ..results.views import job_view
+from ..results.job_view import job_view
 from .decision import level
 from .points import ANSWERED, JOBS, Point, history_serials, point_of, source_of, subject, tool_change
 from .tables import RegressionRow, VerdictRow

@@ -8,12 +8,12 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict, Field
 from sqlalchemy import select
 
-from ...jobs import values
+from ...jobs.api.verdicts import MOST_COMMITS, Commit
+from ...jobs.basics import values
+from ...jobs.basics.problems import InvalidInputError, invalid
 from ...jobs.designs.design import Git
-from ...jobs.problems import InvalidInputError, invalid
-from ...jobs.spec import JobSpec
-from ...jobs.sweep import SweepPlan, expand_sweep
-from ...jobs.verdicts import MOST_COMMITS, Commit
+from ...jobs.spec.job import JobSpec
+from ...jobs.spec.sweep import SweepPlan, expand_sweep
 from ..context import Service
 from ..database.tables import JobRow
 from ..errors import ConflictError

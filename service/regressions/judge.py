@@ -11,10 +11,10 @@ from dataclasses import replace
 from sqlalchemy import ColumnElement, exc, func, select, update
 from sqlalchemy.orm import Session
 
-from ...jobs.notices import REGRESSION, RUN_FAILED
-from ...jobs.verdict_text import cause_lines, caveat_lines, finding_text
-from ...jobs.verdicts import FIXED, OPEN
-from ...jobs.views import CANCELLED, FAILED, RUNNING, SUCCEEDED
+from ...jobs.api.answers import CANCELLED, FAILED, RUNNING, SUCCEEDED
+from ...jobs.api.notices import REGRESSION, RUN_FAILED
+from ...jobs.api.verdict_text import cause_lines, caveat_lines, finding_text
+from ...jobs.api.verdicts import FIXED, OPEN
 from ..context import Service
 from ..database.connection import now, serialise
 from ..database.tables import JobRow, TaskRow

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from sqlalchemy import Select, case, func, select
 from sqlalchemy.orm import Session, selectinload
 
-from ...jobs.digests import json_digest
-from ...jobs.metrics import Number
-from ...jobs.verdicts import AREA, CONDITIONS, CYCLES, FMAX
-from ...jobs.views import Source
+from ...jobs.api.answers import Source
+from ...jobs.api.verdicts import AREA, CONDITIONS, CYCLES, FMAX
+from ...jobs.basics.digests import json_digest
+from ...jobs.metrics.derivation import Number
 from ..database.tables import JobRow
 from ..queue.stages import has_figures, measuring_tools
-from ..results.views import job_view
+from ..results.job_view import job_view
 
 JOBS = select(JobRow).options(selectinload(JobRow.tasks))
 ANSWERED = ~JobRow.auxiliary & (JobRow.result_key.is_not(None) | JobRow.failure_kind.in_(CONDITIONS.values()))

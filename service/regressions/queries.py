@@ -6,9 +6,9 @@ from dataclasses import replace
 from sqlalchemy import ColumnElement, select
 from sqlalchemy.orm import Session
 
-from ...jobs.spec import JobSpec
-from ...jobs.verdicts import ACCEPTED, NO_BASELINE, NOT_PASSED, OPEN, PASSED, Regression, SweepCheck, Verdict
-from ...jobs.views import FAILED, SUCCEEDED, Page
+from ...jobs.api.answers import FAILED, SUCCEEDED, Page
+from ...jobs.api.verdicts import ACCEPTED, NO_BASELINE, NOT_PASSED, OPEN, PASSED, Regression, SweepCheck, Verdict
+from ...jobs.spec.job import JobSpec
 from ..context import Service
 from ..database.connection import now, serialise
 from ..database.tables import JobRow, moment

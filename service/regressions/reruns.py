@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from ...jobs.figures import METHOD
-from ...jobs.sweep import SweepPlan
-from ...jobs.views import QUEUED
+from ...jobs.api.answers import QUEUED
+from ...jobs.spec.sweep import SweepPlan
+from ...jobs.stages.figures import METHOD
 from ..context import Service
 from ..database.connection import now
 from ..database.tables import JobRow

@@ -5,16 +5,16 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Depends, Query, Request, Response
 from pydantic import BaseModel, ConfigDict, Field
 
-from ...jobs import values
-from ...jobs.protocol import API
-from ...jobs.verdicts import HistoryPoint, Regression, Series, SweepCheck
-from ...jobs.views import CANCELLED, Page
+from ...jobs.api.answers import CANCELLED, Page
+from ...jobs.api.protocol import API
+from ...jobs.api.verdicts import HistoryPoint, Regression, Series, SweepCheck
+from ...jobs.basics import values
 from ..access.roles import READ, SUBMIT, Submitter
+from ..browsing.routes import FILTERS
 from ..context import ServiceDep
 from ..errors import ConflictError
 from ..paging import PagingDep
 from ..results.filters import Filters, job_filters
-from ..results.routes import FILTERS
 from ..submissions.routes import Key
 from . import history, intake, queries
 from .intake import CheckRequest

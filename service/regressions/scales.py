@@ -5,9 +5,9 @@ from itertools import count
 
 from sqlalchemy.orm import Session
 
-from ...jobs.digests import json_digest
-from ...jobs.toolchains import ESTIMATOR, VENDOR_TOOLCHAINS
-from ...jobs.verdicts import CONDITIONS, EXACTLY, FMAX, INCONCLUSIVE, Finding
+from ...jobs.api.verdicts import CONDITIONS, EXACTLY, FMAX, INCONCLUSIVE, Finding
+from ...jobs.basics.digests import json_digest
+from ...jobs.catalogue.toolchains import ESTIMATOR, VENDOR_TOOLCHAINS
 from ..database.tables import Document, JobRow
 from .decision import BASELINE_SEEDS, Rules, level, same_circuit, weigh_count, weigh_seeds, weigh_single
 from .points import Point, point_of, setup_of, subject

@@ -6,12 +6,8 @@ from functools import cache, partial
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from ...jobs.budgets import is_met
-from ...jobs.caveats import Caveat
-from ...jobs.digests import json_digest
-from ...jobs.metrics import MORE_IS_BETTER
-from ...jobs.verdict_text import change_text
-from ...jobs.verdicts import (
+from ...jobs.api.verdict_text import change_text
+from ...jobs.api.verdicts import (
     ACCEPTED,
     CONDITIONS,
     EXACTLY,
@@ -30,9 +26,13 @@ from ...jobs.verdicts import (
     Finding,
     Verdict,
 )
+from ...jobs.basics.caveats import Caveat
+from ...jobs.basics.digests import json_digest
+from ...jobs.metrics.derivation import MORE_IS_BETTER
+from ...jobs.spec.budgets import is_met
+from ..browsing.queries import find_job
 from ..database.tables import JobRow
-from ..results.queries import find_job
-from ..results.views import job_view
+from ..results.job_view import job_view
 from ..submissions.intake import new_id
 from .causes import Causes
 from .decision import level

@@ -3,13 +3,13 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from ...jobs.advice import setting_caveats
-from ...jobs.caveats import Caveat, distinct
-from ...jobs.devices import known_device
-from ...jobs.figures import METHOD, Placement
-from ...jobs.metrics import unweighted_reason
-from ...jobs.spec import JobSpec
-from ...jobs.toolchains import ESTIMATOR
+from ...jobs.basics.caveats import Caveat, distinct
+from ...jobs.catalogue.devices import known_device
+from ...jobs.catalogue.toolchains import ESTIMATOR
+from ...jobs.metrics.derivation import unweighted_reason
+from ...jobs.spec.advice import setting_caveats
+from ...jobs.spec.job import JobSpec
+from ...jobs.stages.figures import METHOD, Placement
 from ..database.tables import JobRow
 from ..queue.stages import RUN_STAGES, counted_runs
 from .checks import netlist_caveats

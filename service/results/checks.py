@@ -1,8 +1,8 @@
 """The checks that a job's circuit has passed or failed: of its RTL, on a board, and of its netlist."""
 
-from ...jobs.boards import VIRTUAL
-from ...jobs.caveats import Caveat
-from ...jobs.views import Check
+from ...jobs.api.answers import Check
+from ...jobs.basics.caveats import Caveat
+from ...jobs.catalogue.boards import VIRTUAL
 from ..database.tables import JobRow, TaskRow
 from ..queue.stages import NETLIST_STAGE
 

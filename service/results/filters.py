@@ -7,11 +7,12 @@ from typing import Any
 from sqlalchemy import ColumnElement, func, or_, select, true
 
 from ...hdl.catalogue import algorithms
-from ...jobs import fields, values
+from ...jobs.api.answers import STATUSES
+from ...jobs.basics import values
+from ...jobs.basics.problems import unknown_name
 from ...jobs.designs.reading import parameter_value
-from ...jobs.problems import unknown_name
-from ...jobs.spec import PARAMS
-from ...jobs.views import STATUSES
+from ...jobs.spec import fields
+from ...jobs.spec.job import PARAMS
 from ..database.tables import JobRow, searchable
 from .tables import ResultRow
 

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from ...jobs import limits
-from ...jobs.caveats import Caveat
-from ...jobs.devices import known_device
-from ...jobs.figures import Placement
-from ...jobs.spec import JobSpec
-from ...jobs.toolchains import ESTIMATOR, OPEN_FLOW
+from ...jobs.basics.caveats import Caveat
+from ...jobs.catalogue import limits
+from ...jobs.catalogue.devices import known_device
+from ...jobs.catalogue.toolchains import ESTIMATOR, OPEN_FLOW
+from ...jobs.spec.job import JobSpec
+from ...jobs.stages.figures import Placement
 from ..database.tables import JobRow
 
 # Method 1 had no caveats, only a note on each run. These are words of its sentences, with the kind of each.

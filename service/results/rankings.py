@@ -7,13 +7,13 @@ from typing import Any
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
-from ...jobs.metrics import MORE_IS_BETTER, OBJECTIVES
-from ...jobs.views import Job
+from ...jobs.api.answers import Job
+from ...jobs.metrics.derivation import MORE_IS_BETTER, OBJECTIVES
+from ..browsing.queries import JOBS
 from ..database.tables import JobRow
 from .filters import Filters
-from .queries import JOBS
+from .job_view import job_view
 from .tables import ResultRow
-from .views import job_view
 
 SORTS = (*OBJECTIVES, "name", "k", "version")
 

@@ -6,13 +6,13 @@ from functools import partial
 from sqlalchemy import delete, func, insert, select, update
 from sqlalchemy.orm import Session, aliased, selectinload
 
-from ...jobs.devices import known_device
-from ...jobs.digests import json_digest
-from ...jobs.rows import tool_versions
+from ...jobs.api.tables import tool_versions
+from ...jobs.basics.digests import json_digest
+from ...jobs.catalogue.devices import known_device
 from ..database.connection import batches, before_commit, serialise
 from ..database.tables import Document, JobRow
+from .job_view import job_view
 from .tables import ResultRow
-from .views import job_view
 
 _COPIED = [column.name for column in ResultRow.__table__.columns if column.name in JobRow.__table__.columns]
 _METRICS = ("luts", "ffs", "slices", "dsps", "brams", "fmax_mhz", "cycles", "interval", "latency_us", "throughput_mbps")

@@ -5,8 +5,8 @@ from typing import Any
 from sqlalchemy import ForeignKey, Index
 from sqlalchemy.orm import Mapped, mapped_column
 
-from ...jobs.caveats import Caveat
-from ...jobs.figures import METHOD
+from ...jobs.basics.caveats import Caveat
+from ...jobs.stages.figures import METHOD
 from ..database.tables import Base, Document
 
 

@@ -4,12 +4,12 @@ from dataclasses import replace
 
 from sqlalchemy.orm import Session
 
-from ...jobs.documents import load_document
-from ...jobs.problems import invalid, not_one_of
-from ...jobs.spec import JobSpec
+from ...jobs.basics.documents import load_document
+from ...jobs.basics.problems import invalid, not_one_of
+from ...jobs.catalogue.toolchains import OPEN_FLOW
+from ...jobs.spec.job import JobSpec
+from ...jobs.spec.sweep import expand_sweep
 from ...jobs.suites import suites
-from ...jobs.sweep import expand_sweep
-from ...jobs.toolchains import OPEN_FLOW
 from ..context import Service
 from ..database.connection import now
 from ..regressions.nightly import watch

@@ -2,12 +2,12 @@
 
 from sqlalchemy import select
 
-from ...jobs.notices import RUN_FAILED, RUN_NOT_STARTED
-from ...jobs.views import FAILED, QUEUED, UNFINISHED, Sweep
+from ...jobs.api.answers import FAILED, QUEUED, UNFINISHED, Sweep
+from ...jobs.api.notices import RUN_FAILED, RUN_NOT_STARTED
+from ..browsing.queries import get_sweep
 from ..context import Service
 from ..database.connection import now
 from ..notifications.outbox import notify
-from ..results.queries import get_sweep
 from .tables import RunRow, ScheduleRow
 
 _MOST_LISTED = 20

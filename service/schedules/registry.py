@@ -6,15 +6,15 @@ from pydantic import BaseModel, ConfigDict, Field
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from ...jobs import values
-from ...jobs.names import Word
-from ...jobs.problems import InvalidInputError, Problem
-from ...jobs.schedules import NOT_STARTED, Schedule, ScheduledRun
+from ...jobs.api.schedules import NOT_STARTED, Schedule, ScheduledRun
+from ...jobs.basics import values
+from ...jobs.basics.names import Word
+from ...jobs.basics.problems import InvalidInputError, Problem
+from ..browsing.queries import get_sweep
 from ..context import Service
 from ..database.connection import now, serialise
 from ..database.tables import moment
 from ..errors import ConflictError, NotFoundError
-from ..results.queries import get_sweep
 from .firing import add_run, prepare
 from .scheduler import plan_next
 from .slots import read_cron, read_timezone

@@ -3,9 +3,9 @@
 from fastapi import APIRouter
 from sqlalchemy import select
 
-from ...jobs.names import Word
-from ...jobs.schedules import Schedule, ScheduledRun
-from ...jobs.views import Page
+from ...jobs.api.answers import Page
+from ...jobs.api.schedules import Schedule, ScheduledRun
+from ...jobs.basics.names import Word
 from ..access.roles import READ, SUBMIT, Submitter
 from ..context import ServiceDep
 from ..paging import PagingDep

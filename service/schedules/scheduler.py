@@ -7,8 +7,8 @@ from uuid import uuid4
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from ...jobs.notices import RUN_NOT_STARTED
-from ...jobs.problems import InvalidInputError
+from ...jobs.api.notices import RUN_NOT_STARTED
+from ...jobs.basics.problems import InvalidInputError
 from ..chores import repeat
 from ..context import Service
 from ..database.connection import now

@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo, available_timezones
 
 from cronsim import CronSim, CronSimError
 
-from ...jobs.problems import invalid, nearest
+from ...jobs.basics.problems import invalid, nearest
 
 _FORM = "five fields: minute, hour, day of the month, month, day of the week, as in 30 2 * * *"
 _NAMED = {

@@ -3,11 +3,11 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
-from ...jobs.designs.checks import check_design
+from ...jobs.basics.problems import InvalidInputError, Problem, invalid
 from ...jobs.designs.design import Design
+from ...jobs.designs.screening import check_design
 from ...jobs.designs.selection import select
-from ...jobs.problems import InvalidInputError, Problem, invalid
-from ...jobs.spec import JobSpec
+from ...jobs.spec.job import JobSpec
 from ..context import Service
 from ..database.tables import SourceRow
 from .repository import Repository

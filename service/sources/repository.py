@@ -8,9 +8,9 @@ from dataclasses import dataclass
 
 from filelock import FileLock
 
-from ...jobs.digests import text_digest
-from ...jobs.problems import describe, invalid, nearest
-from ...jobs.verdicts import MOST_LOGGED
+from ...jobs.api.verdicts import MOST_LOGGED
+from ...jobs.basics.digests import text_digest
+from ...jobs.basics.problems import describe, invalid, nearest
 from ..errors import ServiceError
 from ..settings import Settings
 

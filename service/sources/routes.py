@@ -6,10 +6,10 @@ from fastapi import APIRouter, Body, Request
 from fastapi.concurrency import run_in_threadpool
 from sqlalchemy import select
 
+from ...jobs.basics.digests import content_digest
+from ...jobs.basics.names import Digest
+from ...jobs.basics.problems import invalid
 from ...jobs.designs.reading import MOST_FILES
-from ...jobs.digests import content_digest
-from ...jobs.names import Digest
-from ...jobs.problems import invalid
 from ..access.roles import SUBMIT
 from ..context import Service, ServiceDep
 from ..database.connection import insert_missing

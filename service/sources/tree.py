@@ -4,8 +4,8 @@ import posixpath
 import re
 from collections.abc import Iterator
 
+from ...jobs.basics.problems import invalid
 from ...jobs.designs.selection import MOST_FILE_MB
-from ...jobs.problems import invalid
 from .repository import Repository, listed_as
 
 _SUBMODULE, _LINK = "160000", "120000"

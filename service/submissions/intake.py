@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 
 from sqlalchemy.orm import Session
 
-from ...jobs.digests import json_digest
-from ...jobs.sweep import SweepPlan
-from ...jobs.views import FAILED
+from ...jobs.api.answers import FAILED
+from ...jobs.basics.digests import json_digest
+from ...jobs.spec.sweep import SweepPlan
 from ..context import Service
 from ..database.connection import insert_missing, now, serialise
 from ..database.tables import IdempotencyRow, JobRow, SourceRow, SweepRow
@@ -17,7 +17,7 @@ from ..fleet.registry import online_workers
 from ..queue.pipeline import advance, finish_job
 from ..queue.turns import next_turn
 from ..sources.gathering import gathered
-from .rows import job_row
+from .new_job import job_row
 
 _log = logging.getLogger(__name__)
 

@@ -3,8 +3,8 @@
 from collections import Counter
 from contextlib import suppress
 
-from ...jobs.sweep import SweepPlan
-from ...jobs.views import UNFINISHED, SweepPreview
+from ...jobs.api.answers import UNFINISHED, SweepPreview
+from ...jobs.spec.sweep import SweepPlan
 from ..context import Service
 from ..database.tables import JobRow
 from . import intake

@@ -4,16 +4,16 @@ from typing import Annotated
 
 from fastapi import APIRouter, Depends, Header, Request, Response
 
-from ...jobs.documents import load_document
-from ...jobs.protocol import API
-from ...jobs.sweep import expand_job, expand_sweep
-from ...jobs.views import CANCELLED, Job, Sweep, SweepPreview
+from ...jobs.api.answers import CANCELLED, Job, Sweep, SweepPreview
+from ...jobs.api.protocol import API
+from ...jobs.basics.documents import load_document
+from ...jobs.spec.sweep import expand_job, expand_sweep
 from ..access.roles import SUBMIT, Submitter
+from ..browsing.queries import get_job, get_sweep
+from ..browsing.routes import WithJobs
 from ..context import ServiceDep
 from ..database.tables import JobRow
 from ..errors import ConflictError
-from ..results.queries import get_job, get_sweep
-from ..results.routes import WithJobs
 from . import control, intake, schemas
 from .preview import preview
 

@@ -4,12 +4,12 @@ from typing import Any
 
 from ...hdl.catalogue import algorithms
 from ...hdl.description import VERSIONS
-from ...jobs.devices import DEFAULT_DEVICE
-from ...jobs.fields import LAST_FIRST_SEED, MOST_SEARCH_RUNS, MOST_SEEDS
-from ...jobs.moduli import MAX_MODULUS_BITS
-from ...jobs.resolution import DEFAULT_N_BITS, DEFAULT_SEARCH_RUNS, DEFAULT_SEEDS
-from ...jobs.sweep import PRIORITIES
-from ...jobs.toolchains import DEFAULT_STRATEGY, STRATEGIES
+from ...jobs.catalogue.devices import DEFAULT_DEVICE
+from ...jobs.catalogue.moduli import MAX_MODULUS_BITS
+from ...jobs.catalogue.toolchains import DEFAULT_STRATEGY, STRATEGIES
+from ...jobs.spec.fields import LAST_FIRST_SEED, MOST_SEARCH_RUNS, MOST_SEEDS
+from ...jobs.spec.resolution import DEFAULT_N_BITS, DEFAULT_SEARCH_RUNS, DEFAULT_SEEDS
+from ...jobs.spec.sweep import PRIORITIES
 
 Schema = dict[str, Any]
 

@@ -7,8 +7,8 @@ import sys
 import psutil
 import pytest
 
-from montbench.jobs.boards import AttachedBoard, boards
-from montbench.workers.workspace import StageError
+from montbench.jobs.catalogue.boards import AttachedBoard, boards
+from montbench.workers.runtime.workspace import StageError
 from support import quick
 from support.command import montbench
 from support.data import ROOT

@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from montbench.workers.tools import yowasp
-from montbench.workers.workspace import Workspace
+from montbench.workers.runtime.tools import yowasp
+from montbench.workers.runtime.workspace import Workspace
 from support.command import montbench
 from support.data import paper_vectors
 from support.site import JOB

@@ -10,11 +10,11 @@ from pathlib import Path
 
 import pytest
 
-from montbench.jobs.devices import find_device
-from montbench.jobs.digests import content_digest
-from montbench.jobs.manifest import MANIFEST, Manifest, job_wrapper_name
-from montbench.jobs.reports import read_run
-from montbench.jobs.vendor_runs import core_outcome
+from montbench.jobs.basics.digests import content_digest
+from montbench.jobs.catalogue.devices import find_device
+from montbench.jobs.vendors import read_run
+from montbench.jobs.vendors.manifest import MANIFEST, Manifest, job_wrapper_name
+from montbench.jobs.vendors.outcomes import core_outcome
 from support.command import montbench
 from support.repositories import Repo
 from support.stand_ins import PARTS, PROGRAMS

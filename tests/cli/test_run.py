@@ -9,7 +9,7 @@ import pytest
 from montbench.client import Client
 from montbench.hdl.catalogue import evidence
 from montbench.hdl.sources import library
-from montbench.workers.simulation.reference import raw_product
+from montbench.workers.stages.simulate.reference import raw_product
 from montbench.workers.toolkit import Toolkit
 from support.command import montbench
 from support.cores import edited

@@ -6,11 +6,11 @@ import re
 
 import pytest
 
-from montbench.jobs.devices import Resources
-from montbench.jobs.figures import Placement, Synthesis
-from montbench.jobs.protocol import Identity
-from montbench.workers.tools import digest_of
-from montbench.workers.workspace import StageError
+from montbench.jobs.api.protocol import Identity
+from montbench.jobs.catalogue.devices import Resources
+from montbench.jobs.stages.figures import Placement, Synthesis
+from montbench.workers.runtime.tools import digest_of
+from montbench.workers.runtime.workspace import StageError
 from support.command import montbench
 from support.quick import QuickToolkit
 

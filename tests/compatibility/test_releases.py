@@ -9,7 +9,7 @@ from contextlib import closing
 import pytest
 
 from montbench.client import Client
-from montbench.jobs.digests import content_digest
+from montbench.jobs.basics.digests import content_digest
 from support.command import montbench
 from support.release import RELEASES, answers
 from support.site import Site

@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from montbench.jobs.archives import pack
+from montbench.jobs.vendors.archives import pack
 from support import vendor_reports
 from support.servers import program
 from support.showcase import HOSTILE, ShapedToolkit, own_multiplier, with_a_regression

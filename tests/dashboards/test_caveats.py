@@ -5,7 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from montbench.jobs.caveats import Caveat
+from montbench.jobs.basics.caveats import Caveat
 from support import quick
 from support.command import montbench
 from support.made_up import DESIGN, MadeUpToolkit, source

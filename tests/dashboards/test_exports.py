@@ -11,7 +11,7 @@ import pytest
 from montbench.client import ApiError
 from montbench.dashboards.exports.blocks import Block
 from montbench.dashboards.exports.latex import Comparison, escaped
-from montbench.jobs.published import shipped
+from montbench.jobs.literature.published import shipped
 from montbench.service.results.rankings import Group
 from montbench.service.results.tables import ResultRow
 from support.command import montbench

@@ -6,10 +6,10 @@ import subprocess
 import pytest
 from playwright.sync_api import expect
 
-from montbench.jobs.devices import Resources
-from montbench.jobs.documents import load_document
-from montbench.jobs.figures import Failure, Synthesis
-from montbench.jobs.protocol import Heartbeat
+from montbench.jobs.api.protocol import Heartbeat
+from montbench.jobs.basics.documents import load_document
+from montbench.jobs.catalogue.devices import Resources
+from montbench.jobs.stages.figures import Failure, Synthesis
 from support.showcase import HOSTILE, with_a_regression
 from support.site import JOB, Site
 

@@ -10,7 +10,7 @@ import pytest
 
 from montbench.client import Client
 from montbench.client.connection import Connection
-from montbench.workers.worker import Worker, WorkerOptions
+from montbench.workers.runtime.worker import Worker, WorkerOptions
 from support.data import ROOT
 from support.quick import QuickToolkit
 from support.servers import QUICK_WORKER, Api, Postgres, Process, Redis, environment, eventually

@@ -5,15 +5,15 @@ from dataclasses import astuple
 
 import pytest
 
+from montbench.jobs.catalogue.devices import find_device
 from montbench.jobs.designs.constraints import refusal
 from montbench.jobs.designs.design import Design
 from montbench.jobs.designs.top import Port, Top
-from montbench.jobs.devices import find_device
-from montbench.jobs.orders import ImplementationOrder
-from montbench.workers.toolchains.nextpnr.constraints import read_constraints
-from montbench.workers.vendor.export import vendor_toolchains
-from montbench.workers.vendor.toolchain import write_files
-from montbench.workers.workspace import StageError
+from montbench.jobs.stages.orders import ImplementationOrder
+from montbench.workers.exporting.export import vendor_toolchains
+from montbench.workers.runtime.workspace import StageError
+from montbench.workers.toolchains.open.constraints import read_constraints
+from montbench.workers.toolchains.vendor.toolchain import write_files
 from support.stand_ins import PARTS, PROGRAMS
 from support.stand_ins.common import SDC, run_tcl
 

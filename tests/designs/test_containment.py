@@ -7,14 +7,15 @@ import pytest
 
 from montbench.client import ApiError
 from montbench.client.local_designs import with_local_files
+from montbench.jobs.basics.problems import InvalidInputError
 from montbench.jobs.designs import selection
-from montbench.jobs.designs.checks import check_design, vendor_refusal
 from montbench.jobs.designs.design import BoardTest, Design, Git
 from montbench.jobs.designs.reading import MOST_FILES, read_design
-from montbench.jobs.problems import InvalidInputError
-from montbench.workers import confinement, frontend
-from montbench.workers.tools import yowasp
-from montbench.workers.workspace import fresh_workspace
+from montbench.jobs.designs.screening import check_design, vendor_refusal
+from montbench.workers.runtime import confinement
+from montbench.workers.runtime.tools import yowasp
+from montbench.workers.runtime.workspace import fresh_workspace
+from montbench.workers.stages import elaborate as frontend
 from support.designs import elaborated, output_of, refusal, write_files
 
 TOP = "module top (input clk, output reg [31:0] q);\n{}\nalways @(posedge clk) q <= {};\nendmodule\n"

@@ -7,8 +7,8 @@ import yaml
 
 from montbench.cli.sweep_files import read_sweep
 from montbench.client.discovery import discover
-from montbench.jobs.problems import InvalidInputError
-from montbench.jobs.sweep import expand_sweep
+from montbench.jobs.basics.problems import InvalidInputError
+from montbench.jobs.spec.sweep import expand_sweep
 from support.command import montbench
 from support.designs import EXAMPLES, write_files
 

@@ -7,13 +7,13 @@ from pathlib import Path
 
 import pytest
 
+from montbench.jobs.basics.documents import load_document
+from montbench.jobs.basics.problems import InvalidInputError
 from montbench.jobs.designs.design import Design
 from montbench.jobs.designs.outline import units_of
 from montbench.jobs.designs.parameters import parameter_caveats
-from montbench.jobs.documents import load_document
-from montbench.jobs.problems import InvalidInputError
-from montbench.jobs.sweep import expand_job
-from montbench.workers.vendor.project import parameter_literals
+from montbench.jobs.spec.sweep import expand_job
+from montbench.workers.toolchains.vendor.project import parameter_literals
 from support.designs import elaborated, output_of, refusal
 
 # A declaration, the value as it is typed in YAML, and the same value in the design's language.

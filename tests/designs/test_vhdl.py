@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from montbench.workers import frontend
+from montbench.workers.stages import elaborate as frontend
 from support.designs import EXAMPLES, elaborated, output_of, refusal, simulated, write_files
 
 IEEE = "library ieee; use ieee.std_logic_1164.all; use ieee.numeric_std.all;\n"

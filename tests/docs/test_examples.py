@@ -9,10 +9,10 @@ from pathlib import Path
 
 import pytest
 
-from montbench.jobs.archives import pack
-from montbench.jobs.boards import AttachedBoard
-from montbench.jobs.protocol import Identity
-from montbench.workers.tools import digest_of
+from montbench.jobs.api.protocol import Identity
+from montbench.jobs.catalogue.boards import AttachedBoard
+from montbench.jobs.vendors.archives import pack
+from montbench.workers.runtime.tools import digest_of
 from support import vendor_reports
 from support.command import montbench
 from support.made_up import DESIGN, MadeUpToolkit, source

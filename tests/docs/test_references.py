@@ -7,7 +7,7 @@ import pytest
 import yaml
 
 from montbench.cli.commands import COMMANDS, load
-from montbench.jobs.sweep import expand_sweep
+from montbench.jobs.spec.sweep import expand_sweep
 from montbench.service.settings import Settings
 from support.data import ROOT
 from support.manual import PAGES, blocks, prose, shell_lines

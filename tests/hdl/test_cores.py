@@ -10,10 +10,10 @@ import pytest
 from montbench.hdl.catalogue import algorithms, evidence
 from montbench.hdl.ports import Feedback
 from montbench.hdl.sources import TOP, sources
-from montbench.jobs.effort import FEWEST_VECTORS, vector_count
-from montbench.workers.simulation.script import Script
-from montbench.workers.simulation.trace import read_trace
-from montbench.workers.simulation.vectors import verification_script
+from montbench.jobs.spec.effort import FEWEST_VECTORS, vector_count
+from montbench.workers.stages.simulate.script import Script
+from montbench.workers.stages.simulate.trace import read_trace
+from montbench.workers.stages.simulate.vectors import verification_script
 from support.cores import compiled, points
 from support.data import known_powers, known_products
 

@@ -6,11 +6,11 @@ import pytest
 
 from montbench.hdl.catalogue import algorithms, evidence
 from montbench.hdl.description import Config
-from montbench.jobs.effort import MOST_VECTORS, vector_count
-from montbench.workers.simulation import reference
-from montbench.workers.simulation.script import Script
-from montbench.workers.simulation.vectors import verification_script
-from montbench.workers.workspace import StageError
+from montbench.jobs.spec.effort import MOST_VECTORS, vector_count
+from montbench.workers.runtime.workspace import StageError
+from montbench.workers.stages.simulate import reference
+from montbench.workers.stages.simulate.script import Script
+from montbench.workers.stages.simulate.vectors import verification_script
 from support.cores import compiled
 
 FAULTS = [

@@ -6,10 +6,10 @@ import subprocess
 import pytest
 
 from montbench.hdl.catalogue import algorithms
-from montbench.workers.boards.harness import BOARD_TOP, board_build
-from montbench.workers.boards.link import framed, unframed
-from montbench.workers.boards.virtual.board import compile_chip
-from montbench.workers.workspace import StageError, Workspace
+from montbench.workers.runtime.workspace import StageError, Workspace
+from montbench.workers.stages.board.harness import BOARD_TOP, board_build
+from montbench.workers.stages.board.link import framed, unframed
+from montbench.workers.stages.board.virtual.board import compile_chip
 from support.boards import SMALL, bitstream_order, check_order, examined
 from support.servers import program
 

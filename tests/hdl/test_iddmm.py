@@ -5,7 +5,7 @@ import pytest
 from montbench.hdl.catalogue import algorithms
 from montbench.hdl.description import Config
 from montbench.hdl.evidence import grid
-from montbench.workers.simulation.script import Script
+from montbench.workers.stages.simulate.script import Script
 from support.cores import compiled, label
 from support.data import paper_vectors
 

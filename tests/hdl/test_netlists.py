@@ -6,12 +6,12 @@ import pytest
 
 from montbench.hdl.catalogue import algorithms
 from montbench.hdl.sources import library
-from montbench.jobs.orders import NETLIST
-from montbench.workers.boards.bench import Bench
-from montbench.workers.boards.harness import BOARD_TOP
-from montbench.workers.boards.virtual.netlist import BOARD_NETLIST
-from montbench.workers.toolchains.nextpnr.steps import ROUTED
-from montbench.workers.workspace import StageError
+from montbench.jobs.stages.orders import NETLIST
+from montbench.workers.runtime.workspace import StageError
+from montbench.workers.stages.board.bench import Bench
+from montbench.workers.stages.board.harness import BOARD_TOP
+from montbench.workers.stages.board.virtual.netlist import BOARD_NETLIST
+from montbench.workers.toolchains.open.steps import ROUTED
 from support.boards import BREAKOUT, built
 from support.data import ROOT
 

@@ -4,11 +4,11 @@ import json
 
 import pytest
 
-from montbench.jobs.advice import setting_caveats
-from montbench.jobs.devices import find_device
-from montbench.jobs.documents import load_document
+from montbench.jobs.basics.documents import load_document
+from montbench.jobs.catalogue.devices import find_device
+from montbench.jobs.spec.advice import setting_caveats
+from montbench.jobs.spec.sweep import expand_job, expand_sweep
 from montbench.jobs.suites import suites
-from montbench.jobs.sweep import expand_job, expand_sweep
 from support.command import montbench
 
 

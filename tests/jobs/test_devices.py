@@ -8,10 +8,10 @@ import pytest
 import yaml
 
 from montbench.hdl.description import Demand, Multipliers
-from montbench.jobs.capacity import least_needed, shortfall
-from montbench.jobs.devices import Resources, devices, families_of, find_device, from_part, known_device
-from montbench.jobs.problems import InvalidInputError
-from montbench.jobs.sweep import expand_sweep
+from montbench.jobs.basics.problems import InvalidInputError
+from montbench.jobs.catalogue.capacity import least_needed, shortfall
+from montbench.jobs.catalogue.devices import Resources, devices, families_of, find_device, from_part, known_device
+from montbench.jobs.spec.sweep import expand_sweep
 from support.data import ROOT, SHARED
 
 SPELLINGS = {
@@ -82,7 +82,7 @@ CARDS_AND_MODULES = [
     *("xcu200-fsgd2104-2-e", "xcu250-figd2104-2L-e", "xcu280-fsvh2892-2L-e"),
     *("xck24-ubva530-2LV-c", "xck26-sfvc784-2LV-c", "xck26-sfvc784-2LV-i"),
 ]
-CATALOGUE = yaml.safe_load((ROOT / "jobs" / "devices.yaml").read_text())
+CATALOGUE = yaml.safe_load((ROOT / "jobs/catalogue/devices.yaml").read_text())
 # A part of each die and family that has no name in the catalogue.
 UNNAMED = [
     *("ICE40LP384-SG32", "ICE40LP1K-CM81", "ICE40LP8K-CM81", "xc3s400-pq208-4", "xc6vlx240t-ff1156-1"),

@@ -4,9 +4,9 @@ import json
 
 import pytest
 
-from montbench.jobs.documents import load_document
-from montbench.jobs.problems import InvalidInputError
-from montbench.jobs.sweep import expand_sweep
+from montbench.jobs.basics.documents import load_document
+from montbench.jobs.basics.problems import InvalidInputError
+from montbench.jobs.spec.sweep import expand_sweep
 
 CLEAN = "algorithm: iddmm\ndevice: ecp5-85k\nk: [8, 16]\nmodulus: 1e5\nparams:\n  chainable: true\n"
 AS_JSON = {"algorithm": "iddmm", "k": [8, 16], "modulus": "1e5", "params": {"chainable": True}}

@@ -1,7 +1,7 @@
 import pytest
 
+from montbench.jobs.basics.problems import InvalidInputError
 from montbench.jobs.designs.interface import read_interface
-from montbench.jobs.problems import InvalidInputError
 
 BASIC = {"n_bits": "W", "x": "a", "y": "b", "p": "m", "z": "r", "start": "go", "done": "done"}
 

@@ -3,11 +3,11 @@
 import pytest
 
 from montbench.hdl.description import Demand, Multipliers
-from montbench.jobs.capacity import least_needed
-from montbench.jobs.devices import find_device
-from montbench.jobs.figures import COUNTS, Placement, Simulation
-from montbench.jobs.floor import atp_floor
-from montbench.jobs.metrics import derive
+from montbench.jobs.catalogue.capacity import least_needed
+from montbench.jobs.catalogue.devices import find_device
+from montbench.jobs.metrics.derivation import derive
+from montbench.jobs.metrics.floor import atp_floor
+from montbench.jobs.stages.figures import COUNTS, Placement, Simulation
 
 ECP5 = find_device("ecp5-85k")
 SIMULATION = Simulation(vectors=200, cycles=306, fewest_cycles=306, interval=307, load_cycles=34, unload_cycles=19)

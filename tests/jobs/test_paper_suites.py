@@ -2,10 +2,10 @@
 
 import pytest
 
-from montbench.jobs.devices import find_device
-from montbench.jobs.documents import load_document
+from montbench.jobs.basics.documents import load_document
+from montbench.jobs.catalogue.devices import find_device
+from montbench.jobs.spec.sweep import expand_sweep
 from montbench.jobs.suites import suites
-from montbench.jobs.sweep import expand_sweep
 
 # The parts as the papers write them. McIvor's second, the XC2VP125, is not in ISE's lists.
 PAPERS = {

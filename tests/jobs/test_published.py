@@ -1,9 +1,9 @@
 import pytest
 
-from montbench.jobs.problems import InvalidInputError
-from montbench.jobs.published import COLUMNS, read_published, shipped
-from montbench.jobs.references import references
-from montbench.jobs.rows import csv_text
+from montbench.jobs.api.tables import csv_text
+from montbench.jobs.basics.problems import InvalidInputError
+from montbench.jobs.literature.published import COLUMNS, read_published, shipped
+from montbench.jobs.literature.references import references
 
 PLAIN = "source,n_bits,luts,slices,slices_estimated,latency_us,atp,note\nMüller,256,9210,2631,true,0.12,3.291,a; b\n"
 

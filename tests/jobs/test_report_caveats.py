@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import pytest
 
-from montbench.jobs.problems import InvalidInputError
-from montbench.jobs.reports import placement, read_run
-from montbench.jobs.vendor_runs import core_outcome
+from montbench.jobs.basics.problems import InvalidInputError
+from montbench.jobs.vendors import placement, read_run
+from montbench.jobs.vendors.outcomes import core_outcome
 from support import vendor_reports as made
 from support.vendor_reports import RUNS, files_of
 

@@ -5,8 +5,8 @@ from datetime import timedelta
 
 import pytest
 
-from montbench.jobs.problems import InvalidInputError
-from montbench.jobs.reports import choose_run, placement, runs
+from montbench.jobs.basics.problems import InvalidInputError
+from montbench.jobs.vendors import choose_run, placement, runs
 from support import vendor_reports as made
 from support.vendor_reports import RUNS, files_of, inside
 from support.vendor_reports.run import encoded

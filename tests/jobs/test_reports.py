@@ -4,8 +4,8 @@ from datetime import timedelta
 
 import pytest
 
-from montbench.jobs.problems import InvalidInputError
-from montbench.jobs.reports import failure_in, placement, read_run
+from montbench.jobs.basics.problems import InvalidInputError
+from montbench.jobs.vendors import failure_in, placement, read_run
 from support import vendor_reports as made
 from support.data import SHARED
 from support.vendor_reports import RUNS, files_of, inside

@@ -3,11 +3,11 @@
 import pytest
 
 from montbench.hdl.catalogue import algorithms
-from montbench.jobs.documents import load_document
-from montbench.jobs.moduli import NAMED_MODULI
-from montbench.jobs.problems import InvalidInputError
+from montbench.jobs.basics.documents import load_document
+from montbench.jobs.basics.problems import InvalidInputError
+from montbench.jobs.catalogue.moduli import NAMED_MODULI
+from montbench.jobs.spec.sweep import expand_job, expand_sweep
 from montbench.jobs.suites import suites
-from montbench.jobs.sweep import expand_job, expand_sweep
 
 
 def jobs(**fields):

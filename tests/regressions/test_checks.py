@@ -6,11 +6,11 @@ import pytest
 from sqlalchemy import update
 
 from montbench.client import ApiError
-from montbench.jobs.figures import Placement
+from montbench.jobs.stages.figures import Placement
 from montbench.service.database.tables import JobRow, TaskRow
-from montbench.service.operations.retention import prune
 from montbench.service.regressions.judge import judge_checks
 from montbench.service.regressions.tables import CheckRow
+from montbench.service.upkeep.retention import prune
 from support import quick
 from support.made_up import DESIGN, MadeUpToolkit
 from support.servers import eventually

@@ -15,7 +15,7 @@ from typer.testing import CliRunner
 
 from montbench.cli.main import app
 from montbench.client import ApiError
-from montbench.jobs.problems import InvalidInputError
+from montbench.jobs.basics.problems import InvalidInputError
 from support.data import ROOT
 from support.made_up import DESIGN, source
 from support.repositories import Repo

@@ -5,11 +5,11 @@ import runpy
 import pytest
 from scipy.stats import mannwhitneyu
 
-from montbench.cli.gate.bisection import first_bad
-from montbench.cli.gate.pipelines import Pipeline, pipeline_of
-from montbench.jobs.problems import InvalidInputError
-from montbench.jobs.sweep import expand_sweep
-from montbench.jobs.verdicts import Commit, Finding
+from montbench.cli.ci.bisection import first_bad
+from montbench.cli.ci.pipelines import Pipeline, pipeline_of
+from montbench.jobs.api.verdicts import Commit, Finding
+from montbench.jobs.basics.problems import InvalidInputError
+from montbench.jobs.spec.sweep import expand_sweep
 from montbench.service.regressions.decision import Rules, critical_rank, weigh_count, weigh_seeds, weigh_single
 from support.data import ROOT
 

@@ -2,8 +2,8 @@
 
 from montbench.client import Client
 from montbench.service.context import Service
-from montbench.service.operations.backup import back_up, restore
 from montbench.service.settings import Settings
+from montbench.service.upkeep.backup import back_up, restore
 from support.made_up import MadeUpToolkit
 from support.receivers import webhook
 from support.servers import eventually

@@ -5,7 +5,7 @@ import socket
 
 import pytest
 
-from montbench.jobs.problems import InvalidInputError
+from montbench.jobs.basics.problems import InvalidInputError
 from montbench.service.server import running_service
 from montbench.service.settings import Settings
 from support.site import JOB, Site

@@ -5,11 +5,11 @@ import zipfile
 import pytest
 
 from montbench.client import Client
-from montbench.jobs.problems import InvalidInputError
+from montbench.jobs.basics.problems import InvalidInputError
 from montbench.service.context import Service
 from montbench.service.errors import ServiceError
-from montbench.service.operations.backup import back_up, restore
 from montbench.service.settings import Settings
+from montbench.service.upkeep.backup import back_up, restore
 from support.site import JOB, Site
 
 

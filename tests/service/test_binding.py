@@ -6,8 +6,8 @@ import pytest
 
 from montbench.client import UnavailableError
 from montbench.service.binding import MARKER, ForeignFolderError
-from montbench.service.operations.backup import back_up
-from montbench.service.operations.retention import prune
+from montbench.service.upkeep.backup import back_up
+from montbench.service.upkeep.retention import prune
 from support.command import montbench
 from support.site import Site
 

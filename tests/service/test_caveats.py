@@ -3,10 +3,10 @@
 import pytest
 from sqlalchemy import update
 
-from montbench.jobs.caveats import Caveat
-from montbench.jobs.figures import ClockTiming
+from montbench.jobs.basics.caveats import Caveat
+from montbench.jobs.stages.figures import ClockTiming
 from montbench.service.database.tables import JobRow
-from montbench.workers.workspace import StageError
+from montbench.workers.runtime.workspace import StageError
 from support import quick
 from support.made_up import DESIGN, source
 from support.showcase import own_multiplier

@@ -1,6 +1,6 @@
 import pytest
 
-from montbench.jobs.documents import load_document
+from montbench.jobs.basics.documents import load_document
 from montbench.jobs.suites import suites
 from support import quick
 from support.showcase import ShapedToolkit

@@ -7,13 +7,13 @@ from dataclasses import replace
 import pytest
 
 from montbench.client import ApiError
-from montbench.jobs import archives
-from montbench.jobs.devices import find_device
-from montbench.jobs.digests import content_digest
-from montbench.jobs.manifest import MANIFEST, Manifest, job_wrapper_name
-from montbench.jobs.sweep import expand_sweep
-from montbench.workers.vendor.export import core_job, write_export
-from montbench.workers.vendor.toolchain import write_files
+from montbench.jobs.basics.digests import content_digest
+from montbench.jobs.catalogue.devices import find_device
+from montbench.jobs.spec.sweep import expand_sweep
+from montbench.jobs.vendors import archives
+from montbench.jobs.vendors.manifest import MANIFEST, Manifest, job_wrapper_name
+from montbench.workers.exporting.export import core_job, write_export
+from montbench.workers.toolchains.vendor.toolchain import write_files
 from support import vendor_reports as made
 from support.command import montbench
 from support.data import ROOT, SHARED

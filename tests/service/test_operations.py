@@ -12,7 +12,7 @@ from sqlalchemy import event, text, update
 from montbench.client import UnavailableError
 from montbench.service.database.migrate import NewerSchemaError
 from montbench.service.database.tables import Base, JobRow
-from montbench.service.operations.retention import prune
+from montbench.service.upkeep.retention import prune
 from support.site import JOB
 
 

@@ -6,8 +6,8 @@ import pytest
 from sqlalchemy import event, update
 
 from montbench.client import ApiError
-from montbench.jobs.figures import METHOD, Synthesis
-from montbench.jobs.protocol import Claim, Heartbeat
+from montbench.jobs.api.protocol import Claim, Heartbeat
+from montbench.jobs.stages.figures import METHOD, Synthesis
 from montbench.service.database.tables import JobRow, TaskRow
 from montbench.service.fleet import registry
 from montbench.service.queue import reconciler

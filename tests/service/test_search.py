@@ -6,11 +6,11 @@ from itertools import pairwise
 import pytest
 
 from montbench.client import ApiError
-from montbench.jobs.figures import Failure, Placement
-from montbench.jobs.protocol import Identity
-from montbench.jobs.search import Trial, ladder, next_targets, period_for
-from montbench.workers.tools import digest_of
-from montbench.workers.vendor.export import vendor_toolchains
+from montbench.jobs.api.protocol import Identity
+from montbench.jobs.stages.figures import Failure, Placement
+from montbench.jobs.stages.fmax_search import Trial, ladder, next_targets, period_for
+from montbench.workers.exporting.export import vendor_toolchains
+from montbench.workers.runtime.tools import digest_of
 from support import quick
 from support.site import Site
 from support.stand_ins import PARTS

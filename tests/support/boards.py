@@ -9,19 +9,19 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from montbench.hdl.sources import sources
-from montbench.jobs.boards import boards
-from montbench.jobs.devices import find_device
-from montbench.jobs.orders import BitstreamOrder, BoardOrder
-from montbench.jobs.sweep import expand_job
-from montbench.workers.boards.exam import Exam
-from montbench.workers.boards.link import open_link
-from montbench.workers.boards.virtual.board import powered
-from montbench.workers.boards.virtual.netlist import circuit_of, harness_ports
-from montbench.workers.simulation.simulator import Simulator
-from montbench.workers.simulation.vectors import verification_script
-from montbench.workers.toolchains.bitstream import TOOLCHAIN
-from montbench.workers.tools import digest_of
-from montbench.workers.workspace import Workspace
+from montbench.jobs.catalogue.boards import boards
+from montbench.jobs.catalogue.devices import find_device
+from montbench.jobs.spec.sweep import expand_job
+from montbench.jobs.stages.orders import BitstreamOrder, BoardOrder
+from montbench.workers.runtime.tools import digest_of
+from montbench.workers.runtime.workspace import Workspace
+from montbench.workers.stages.board.exam import Exam
+from montbench.workers.stages.board.link import open_link
+from montbench.workers.stages.board.virtual.board import powered
+from montbench.workers.stages.board.virtual.netlist import circuit_of, harness_ports
+from montbench.workers.stages.simulate.simulator import Simulator
+from montbench.workers.stages.simulate.vectors import verification_script
+from montbench.workers.toolchains.open.bitstream import TOOLCHAIN
 
 BREAKOUT = "ice40-hx8k-breakout"
 SMALL = {"algorithm": "iddmm", "n_bits": 32, "k": 4, "version": 3}

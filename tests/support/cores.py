@@ -4,8 +4,8 @@ import pytest
 
 from montbench.hdl.catalogue import algorithms, evidence
 from montbench.hdl.sources import sources
-from montbench.workers.simulation.simulator import Simulator
-from montbench.workers.workspace import Workspace
+from montbench.workers.runtime.workspace import Workspace
+from montbench.workers.stages.simulate.simulator import Simulator
 
 
 def label(name, config):

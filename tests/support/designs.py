@@ -8,10 +8,10 @@ import pytest
 from montbench.client.local_designs import with_local_files
 from montbench.jobs.designs.design import FOLDER, Git
 from montbench.jobs.designs.reading import read_design
-from montbench.jobs.orders import ELABORATED, ElaborationOrder
-from montbench.workers import frontend
-from montbench.workers.tools import yowasp
-from montbench.workers.workspace import StageError, fresh_workspace
+from montbench.jobs.stages.orders import ELABORATED, ElaborationOrder
+from montbench.workers.runtime.tools import yowasp
+from montbench.workers.runtime.workspace import StageError, fresh_workspace
+from montbench.workers.stages import elaborate as frontend
 
 EXAMPLES = Path(__file__).parents[1] / "data/designs"
 

@@ -3,10 +3,10 @@
 import json
 import random
 
-from montbench.jobs.devices import Resources
-from montbench.jobs.figures import Placement, Simulation
-from montbench.jobs.orders import ELABORATED, NETLIST
-from montbench.workers.workspace import StageError
+from montbench.jobs.catalogue.devices import Resources
+from montbench.jobs.stages.figures import Placement, Simulation
+from montbench.jobs.stages.orders import ELABORATED, NETLIST
+from montbench.workers.runtime.workspace import StageError
 
 from . import quick
 

@@ -2,14 +2,14 @@
 
 import shutil
 
+from montbench.jobs.basics.digests import content_digest
+from montbench.jobs.basics.documents import load_document
 from montbench.jobs.designs.design import FOLDER
 from montbench.jobs.designs.reading import parameter_value, read_design
-from montbench.jobs.digests import content_digest
-from montbench.jobs.documents import load_document
-from montbench.jobs.orders import ElaborationOrder, SimulationOrder
-from montbench.workers.frontend import elaborate
-from montbench.workers.simulation.stage import simulate
-from montbench.workers.workspace import Workspace
+from montbench.jobs.stages.orders import ElaborationOrder, SimulationOrder
+from montbench.workers.runtime.workspace import Workspace
+from montbench.workers.stages.elaborate import elaborate
+from montbench.workers.stages.simulate.stage import simulate
 
 from .data import ROOT
 

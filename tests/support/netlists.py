@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 from montbench.hdl.catalogue import algorithms
 from montbench.hdl.sources import sources
+from montbench.jobs.catalogue.devices import find_device
 from montbench.jobs.designs.top import CORE_TOP
-from montbench.jobs.devices import find_device
-from montbench.jobs.effort import FEWEST_VECTORS
-from montbench.jobs.orders import (
+from montbench.jobs.spec.effort import FEWEST_VECTORS
+from montbench.jobs.stages.orders import (
     ADAPTER,
     ELABORATED,
     ELABORATED_TOP,
@@ -18,10 +18,10 @@ from montbench.jobs.orders import (
     SimulationOrder,
     SynthesisOrder,
 )
-from montbench.workers.netlist.stage import resimulate
-from montbench.workers.simulation.stage import simulate
-from montbench.workers.toolchains.nextpnr.flow import OpenFlow
-from montbench.workers.workspace import Workspace
+from montbench.workers.runtime.workspace import Workspace
+from montbench.workers.stages.resimulate.stage import resimulate
+from montbench.workers.stages.simulate.stage import simulate
+from montbench.workers.toolchains.open.flow import OpenFlow
 
 from .multipliers import elaboration
 

@@ -3,9 +3,9 @@
 import json
 
 from montbench.jobs.designs.top import Port, Top
-from montbench.jobs.orders import ELABORATED, ELABORATED_TOP
-from montbench.workers.toolchains.nextpnr.steps import run_yosys
-from montbench.workers.workspace import Workspace
+from montbench.jobs.stages.orders import ELABORATED, ELABORATED_TOP
+from montbench.workers.runtime.workspace import Workspace
+from montbench.workers.toolchains.open.steps import run_yosys
 
 DIGEST = "0" * 64
 

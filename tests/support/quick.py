@@ -3,14 +3,22 @@
 import argparse
 import signal
 
+from montbench.jobs.api.protocol import Identity
+from montbench.jobs.catalogue.devices import Resources
+from montbench.jobs.catalogue.toolchains import BOARD_HOST, FRONT_END, NETLIST_SIMULATOR, OPEN_BITSTREAMS, SIMULATOR
 from montbench.jobs.designs.top import CORE_TOP
-from montbench.jobs.devices import Resources
-from montbench.jobs.figures import Bitstream, BoardCheck, Elaboration, NetlistCheck, Placement, Simulation, Synthesis
-from montbench.jobs.orders import ELABORATED, NETLIST
-from montbench.jobs.protocol import Identity
-from montbench.jobs.toolchains import BOARD_HOST, FRONT_END, NETLIST_SIMULATOR, OPEN_BITSTREAMS, SIMULATOR
-from montbench.workers.tools import digest_of
-from montbench.workers.workspace import Tool
+from montbench.jobs.stages.figures import (
+    Bitstream,
+    BoardCheck,
+    Elaboration,
+    NetlistCheck,
+    Placement,
+    Simulation,
+    Synthesis,
+)
+from montbench.jobs.stages.orders import ELABORATED, NETLIST
+from montbench.workers.runtime.tools import digest_of
+from montbench.workers.runtime.workspace import Tool
 
 # What each stage hands on.
 PRODUCTS = {"elaborate": ELABORATED, "synthesise": NETLIST, "build": "top.bin"}
@@ -85,7 +93,7 @@ class QuickToolkit:
 
 def main():
     from montbench.cli.commands.worker import work
-    from montbench.workers.worker import WorkerOptions
+    from montbench.workers.runtime.worker import WorkerOptions
 
     parser = argparse.ArgumentParser()
     parser.add_argument("server")

@@ -14,11 +14,11 @@ from contextlib import closing
 from importlib.metadata import version
 from pathlib import Path
 
-from montbench.jobs.archives import pack
-from montbench.jobs.boards import AttachedBoard
-from montbench.jobs.notices import DELIVERED
-from montbench.service.operations.backup import back_up
-from montbench.workers.workspace import StageError
+from montbench.jobs.api.notices import DELIVERED
+from montbench.jobs.catalogue.boards import AttachedBoard
+from montbench.jobs.vendors.archives import pack
+from montbench.service.upkeep.backup import back_up
+from montbench.workers.runtime.workspace import StageError
 
 from . import quick, vendor_reports
 from .command import montbench

@@ -3,7 +3,7 @@
 import json
 import re
 
-from montbench.jobs.devices import Resources
+from montbench.jobs.catalogue.devices import Resources
 
 from . import quick
 from .made_up import DESIGN, MadeUpToolkit, source

@@ -12,11 +12,11 @@ from montbench.client import Client
 from montbench.client.connection import Connection
 from montbench.client.worker import WorkerClient
 from montbench.dashboards import ROUTERS
-from montbench.jobs.figures import METHOD
-from montbench.jobs.protocol import PROTOCOL, Claim, Outcome, WorkerInfo
+from montbench.jobs.api.protocol import PROTOCOL, Claim, Outcome, WorkerInfo
+from montbench.jobs.stages.figures import METHOD
 from montbench.service.server import running_service
 from montbench.service.settings import Settings
-from montbench.workers.worker import Worker, WorkerOptions
+from montbench.workers.runtime.worker import Worker, WorkerOptions
 
 from . import quick
 

@@ -19,12 +19,12 @@ from montbench.cli.main import app
 from montbench.dashboards import ROUTERS
 from montbench.hdl.catalogue import algorithms
 from montbench.hdl.ports import PORT_LIST_VERSION, PORTS, Feedback, Select
-from montbench.jobs.boards import boards
-from montbench.jobs.devices import devices
-from montbench.jobs.protocol import API, PROTOCOL
-from montbench.jobs.rows import columns
+from montbench.jobs.api.protocol import API, PROTOCOL
+from montbench.jobs.api.tables import columns
+from montbench.jobs.catalogue.boards import boards
+from montbench.jobs.catalogue.devices import devices
+from montbench.jobs.spec.sweep import expand_job
 from montbench.jobs.suites import suites
-from montbench.jobs.sweep import expand_job
 from montbench.service.settings import Settings
 
 from . import openapi_changes

@@ -3,11 +3,11 @@
 import json
 from dataclasses import dataclass
 
-from montbench.jobs.devices import find_device
-from montbench.jobs.figures import Elaboration, Placement, Synthesis
-from montbench.jobs.orders import ELABORATED, ELABORATED_TOP, PlacementOrder, SynthesisOrder
-from montbench.workers.toolchains.nextpnr.flow import OpenFlow
-from montbench.workers.workspace import Workspace
+from montbench.jobs.catalogue.devices import find_device
+from montbench.jobs.stages.figures import Elaboration, Placement, Synthesis
+from montbench.jobs.stages.orders import ELABORATED, ELABORATED_TOP, PlacementOrder, SynthesisOrder
+from montbench.workers.runtime.workspace import Workspace
+from montbench.workers.toolchains.open.flow import OpenFlow
 
 from .designs import elaborated
 from .open_designs import DIGEST

@@ -2,11 +2,11 @@ import subprocess
 
 import pytest
 
+from montbench.jobs.basics.documents import load_document
 from montbench.jobs.designs.interface import read_interface
 from montbench.jobs.designs.top import Port, Top
-from montbench.jobs.documents import load_document
-from montbench.workers.adapter import guess_interface, write_adapter
-from montbench.workers.workspace import StageError
+from montbench.workers.runtime.workspace import StageError
+from montbench.workers.stages.elaborate.adapter import guess_interface, write_adapter
 from support.multipliers import simulated, sweep_of
 
 SMALL = {"n_bits": 16, "x": "a", "y": "b", "p": "m", "z": "z", "constants": {"inverse": "-1/p"}}

@@ -5,16 +5,16 @@ import subprocess
 import pytest
 from serial.tools.list_ports_common import ListPortInfo
 
-from montbench.jobs.boards import boards, virtual_board
-from montbench.jobs.devices import find_device
-from montbench.jobs.problems import InvalidInputError
-from montbench.jobs.sweep import expand_job
-from montbench.workers.boards import bench, survey, usb
-from montbench.workers.boards.attached import Attached, Plugged, read_attached
-from montbench.workers.boards.bench import Bench
-from montbench.workers.boards.physical import loader_arguments
-from montbench.workers.boards.pins import format_for
-from montbench.workers.workspace import StageError
+from montbench.jobs.basics.problems import InvalidInputError
+from montbench.jobs.catalogue.boards import boards, virtual_board
+from montbench.jobs.catalogue.devices import find_device
+from montbench.jobs.spec.sweep import expand_job
+from montbench.workers.runtime.workspace import StageError
+from montbench.workers.stages.board import bench, survey, usb
+from montbench.workers.stages.board.attached import Attached, Plugged, read_attached
+from montbench.workers.stages.board.bench import Bench
+from montbench.workers.stages.board.physical import loader_arguments
+from montbench.workers.stages.board.pins import format_for
 from support.boards import BREAKOUT
 from support.servers import program
 

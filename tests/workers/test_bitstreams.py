@@ -8,19 +8,19 @@ import pytest
 import serial
 
 from montbench.hdl.sources import library
-from montbench.jobs.boards import boards
-from montbench.jobs.devices import find_device
-from montbench.jobs.orders import NETLIST, BoardOrder
-from montbench.workers.boards.bench import Bench
-from montbench.workers.boards.clocking import line_speed, plan_clock
-from montbench.workers.boards.harness import BOARD_TOP, board_build
-from montbench.workers.boards.virtual import netlist
-from montbench.workers.boards.virtual.board import compile_chip, powered
-from montbench.workers.boards.virtual.ecp5_config import configure
-from montbench.workers.simulation.stage import simulate
-from montbench.workers.toolchains.bitstream import TOOLCHAIN
-from montbench.workers.toolchains.nextpnr import steps
-from montbench.workers.workspace import StageError, Workspace
+from montbench.jobs.catalogue.boards import boards
+from montbench.jobs.catalogue.devices import find_device
+from montbench.jobs.stages.orders import NETLIST, BoardOrder
+from montbench.workers.runtime.workspace import StageError, Workspace
+from montbench.workers.stages.board.bench import Bench
+from montbench.workers.stages.board.clocking import line_speed, plan_clock
+from montbench.workers.stages.board.harness import BOARD_TOP, board_build
+from montbench.workers.stages.board.virtual import netlist
+from montbench.workers.stages.board.virtual.board import compile_chip, powered
+from montbench.workers.stages.board.virtual.ecp5_config import configure
+from montbench.workers.stages.simulate.stage import simulate
+from montbench.workers.toolchains.open import steps
+from montbench.workers.toolchains.open.bitstream import TOOLCHAIN
 from support import multipliers
 from support.boards import BAUD, BREAKOUT, SMALL, bitstream_order, built
 from support.servers import program

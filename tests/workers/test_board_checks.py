@@ -13,13 +13,13 @@ from random import Random
 import psutil
 import pytest
 
-from montbench.workers.boards import physical
-from montbench.workers.boards.bench import Bench
-from montbench.workers.boards.harness import board_build
-from montbench.workers.boards.virtual import netlist
-from montbench.workers.boards.virtual.board import powered
-from montbench.workers.simulation import reference
-from montbench.workers.workspace import StageError, StoppedError, Workspace
+from montbench.workers.runtime.workspace import StageError, StoppedError, Workspace
+from montbench.workers.stages.board import physical
+from montbench.workers.stages.board.bench import Bench
+from montbench.workers.stages.board.harness import board_build
+from montbench.workers.stages.board.virtual import netlist
+from montbench.workers.stages.board.virtual.board import powered
+from montbench.workers.stages.simulate import reference
 from support.boards import BAUD, BREAKOUT, SMALL, VECTORS, Cable, bitstream_order, built
 from support.servers import alive, eventually, program
 

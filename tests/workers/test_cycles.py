@@ -2,9 +2,9 @@
 
 import pytest
 
-from montbench.jobs.documents import load_document
-from montbench.jobs.metrics import cycles_alone
-from montbench.workers.workspace import StageError
+from montbench.jobs.basics.documents import load_document
+from montbench.jobs.metrics.derivation import cycles_alone
+from montbench.workers.runtime.workspace import StageError
 from support.multipliers import MULTIPLIERS, elaborated, simulated, sweep_of
 
 verify = pytest.mark.verify

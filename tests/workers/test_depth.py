@@ -6,9 +6,9 @@ import pytest
 
 from montbench.hdl.catalogue import algorithms
 from montbench.hdl.sources import TOP, sources
-from montbench.workers.simulation.depth import Paths
-from montbench.workers.tools import yowasp
-from montbench.workers.workspace import Workspace
+from montbench.workers.runtime.tools import yowasp
+from montbench.workers.runtime.workspace import Workspace
+from montbench.workers.stages.simulate.depth import Paths
 from support.cores import points
 
 # r and s are registers with data, n is one with control, and ram is a memory with data.

@@ -5,14 +5,14 @@ import json
 import pytest
 
 from montbench.hdl.sources import sources
-from montbench.jobs.devices import devices, families_of, find_device
-from montbench.jobs.metrics import estimate
-from montbench.jobs.orders import ELABORATED, SynthesisOrder
-from montbench.jobs.sweep import expand_job
-from montbench.workers.toolchains.nextpnr.families import FAMILIES
-from montbench.workers.toolchains.yosys.flow import Estimator
-from montbench.workers.toolchains.yosys.targets import TARGETS
-from montbench.workers.workspace import StageError, Workspace
+from montbench.jobs.catalogue.devices import devices, families_of, find_device
+from montbench.jobs.metrics.derivation import estimate
+from montbench.jobs.spec.sweep import expand_job
+from montbench.jobs.stages.orders import ELABORATED, SynthesisOrder
+from montbench.workers.runtime.workspace import StageError, Workspace
+from montbench.workers.toolchains.open.estimator import Estimator
+from montbench.workers.toolchains.open.families import FAMILIES
+from montbench.workers.toolchains.open.targets import TARGETS
 from support.command import montbench
 from support.open_designs import DIGEST, elaborated
 

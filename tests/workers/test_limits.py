@@ -4,14 +4,14 @@ import json
 
 import pytest
 
-from montbench.jobs.boards import boards
-from montbench.jobs.devices import find_device
-from montbench.jobs.floor import atp_floor, floor_limit
-from montbench.workers.boards.clocking import plan_clock
-from montbench.workers.toolchains.nextpnr.families import FAMILIES
-from montbench.workers.toolchains.nextpnr.limits import limits_in_use
-from montbench.workers.tools import open_tool
-from montbench.workers.workspace import Workspace
+from montbench.jobs.catalogue.boards import boards
+from montbench.jobs.catalogue.devices import find_device
+from montbench.jobs.metrics.floor import atp_floor, floor_limit
+from montbench.workers.runtime.tools import open_tool
+from montbench.workers.runtime.workspace import Workspace
+from montbench.workers.stages.board.clocking import plan_clock
+from montbench.workers.toolchains.open.families import FAMILIES
+from montbench.workers.toolchains.open.limits import limits_in_use
 from support.command import montbench
 
 # From ECP5/timing/speed_*/cells.json in prjtrellis-db, in picoseconds: the delay of a multiplier without registers,

@@ -4,11 +4,11 @@ import json
 
 import pytest
 
-from montbench.jobs.devices import find_device
-from montbench.jobs.orders import NETLIST
-from montbench.workers.toolchains.nextpnr import steps
-from montbench.workers.toolchains.nextpnr.modes import unwritten_modes
-from montbench.workers.workspace import Workspace
+from montbench.jobs.catalogue.devices import find_device
+from montbench.jobs.stages.orders import NETLIST
+from montbench.workers.runtime.workspace import Workspace
+from montbench.workers.toolchains.open import steps
+from montbench.workers.toolchains.open.modes import unwritten_modes
 
 # Two blocks of an LFE5U-25F, by their first column. A site's column is that plus its number.
 FIRST_BLOCK, SECOND_BLOCK = 42, 51

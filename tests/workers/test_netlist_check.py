@@ -3,7 +3,7 @@
 import pytest
 
 from montbench.hdl.description import Config
-from montbench.workers.workspace import StageError
+from montbench.workers.runtime.workspace import StageError
 from support import netlists
 from support.cores import points
 from support.multipliers import sweep_of

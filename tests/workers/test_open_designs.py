@@ -7,11 +7,11 @@ import pytest
 from montbench.hdl.catalogue import algorithms
 from montbench.hdl.description import Config
 from montbench.hdl.sources import sources
-from montbench.jobs.devices import find_device
-from montbench.jobs.orders import ELABORATED, PlacementOrder, SynthesisOrder
-from montbench.jobs.toolchains import OPEN_FLOW, STRATEGIES
-from montbench.workers.toolchains.nextpnr.flow import OpenFlow
-from montbench.workers.workspace import StageError, Workspace
+from montbench.jobs.catalogue.devices import find_device
+from montbench.jobs.catalogue.toolchains import OPEN_FLOW, STRATEGIES
+from montbench.jobs.stages.orders import ELABORATED, PlacementOrder, SynthesisOrder
+from montbench.workers.runtime.workspace import StageError, Workspace
+from montbench.workers.toolchains.open.flow import OpenFlow
 from support.open_designs import DIGEST, elaborated
 from support.timing import said
 

@@ -9,12 +9,12 @@ from montbench.hdl.catalogue import algorithms
 from montbench.hdl.description import Config
 from montbench.hdl.ports import PORTS
 from montbench.hdl.sources import library, sources
-from montbench.jobs.capacity import least_needed
-from montbench.jobs.devices import Resources, find_device
-from montbench.jobs.orders import PlacementOrder, SynthesisOrder
-from montbench.workers.toolchains.nextpnr.flow import OpenFlow
-from montbench.workers.tools import yowasp
-from montbench.workers.workspace import StageError, Workspace
+from montbench.jobs.catalogue.capacity import least_needed
+from montbench.jobs.catalogue.devices import Resources, find_device
+from montbench.jobs.stages.orders import PlacementOrder, SynthesisOrder
+from montbench.workers.runtime.tools import yowasp
+from montbench.workers.runtime.workspace import StageError, Workspace
+from montbench.workers.toolchains.open.flow import OpenFlow
 from support.cores import points
 
 DIGEST = "0" * 64

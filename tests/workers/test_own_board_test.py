@@ -5,16 +5,16 @@ import sys
 
 import pytest
 
-from montbench.jobs.boards import COMMAND_CANNOT_RUN
+from montbench.jobs.basics.digests import content_digest
+from montbench.jobs.catalogue.boards import COMMAND_CANNOT_RUN
 from montbench.jobs.designs.design import FOLDER, BoardTest, Design, Git
-from montbench.jobs.digests import content_digest
-from montbench.jobs.orders import BoardOrder
-from montbench.workers.boards.bench import Bench
-from montbench.workers.boards.link import Line
-from montbench.workers.boards.own_test import run_own_test
-from montbench.workers.boards.virtual import netlist
-from montbench.workers.toolchains.bitstream import TOOLCHAIN
-from montbench.workers.workspace import StageError, Workspace
+from montbench.jobs.stages.orders import BoardOrder
+from montbench.workers.runtime.workspace import StageError, Workspace
+from montbench.workers.stages.board.bench import Bench
+from montbench.workers.stages.board.link import Line
+from montbench.workers.stages.board.own_test import run_own_test
+from montbench.workers.stages.board.virtual import netlist
+from montbench.workers.toolchains.open.bitstream import TOOLCHAIN
 from support.boards import bitstream_order
 from support.data import ROOT
 

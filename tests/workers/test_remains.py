@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from montbench.workers.toolchains.yosys.flow import Estimator
-from montbench.workers.workspace import StageError
+from montbench.workers.runtime.workspace import StageError
+from montbench.workers.toolchains.open.estimator import Estimator
 from support.command import montbench
 from support.designs import elaborated
 from support.timing import ECP5, UP5K, built, said

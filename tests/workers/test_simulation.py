@@ -5,11 +5,11 @@ import pytest
 from montbench.hdl.catalogue import algorithms
 from montbench.hdl.description import Config
 from montbench.hdl.evidence import Edit
-from montbench.jobs.effort import FEWEST_VECTORS, MOST_VECTORS
-from montbench.jobs.moduli import NAMED_MODULI
-from montbench.workers.simulation.reference import fault_in
-from montbench.workers.simulation.vectors import verification_script
-from montbench.workers.workspace import StageError
+from montbench.jobs.catalogue.moduli import NAMED_MODULI
+from montbench.jobs.spec.effort import FEWEST_VECTORS, MOST_VECTORS
+from montbench.workers.runtime.workspace import StageError
+from montbench.workers.stages.simulate.reference import fault_in
+from montbench.workers.stages.simulate.vectors import verification_script
 from support.cores import compiled
 
 CORE = algorithms()["iddmm"].core(Config(64, 16, 2))

@@ -6,16 +6,16 @@ from pathlib import Path
 
 import pytest
 
+from montbench.jobs.catalogue.devices import find_device
 from montbench.jobs.designs.top import Edge, Top
-from montbench.jobs.devices import find_device
-from montbench.jobs.orders import PlacementOrder
-from montbench.workers.toolchains.nextpnr.analysis import Analysis
-from montbench.workers.toolchains.nextpnr.clocking import Clocking
-from montbench.workers.toolchains.nextpnr.constraints import read_constraints
-from montbench.workers.toolchains.nextpnr.families import FAMILIES
-from montbench.workers.toolchains.nextpnr.reports import breaks_hold
-from montbench.workers.toolchains.nextpnr.routed import RoutedNetlist
-from montbench.workers.toolchains.nextpnr.sdf import read_delays
+from montbench.jobs.stages.orders import PlacementOrder
+from montbench.workers.toolchains.open.analysis import Analysis
+from montbench.workers.toolchains.open.clocking import Clocking
+from montbench.workers.toolchains.open.constraints import read_constraints
+from montbench.workers.toolchains.open.families import FAMILIES
+from montbench.workers.toolchains.open.reports import breaks_hold
+from montbench.workers.toolchains.open.routed import RoutedNetlist
+from montbench.workers.toolchains.open.sdf import read_delays
 from support.command import montbench
 from support.timing import ECP5, HX8K, built, said
 

@@ -2,14 +2,14 @@
 
 import pytest
 
-from montbench.jobs.boards import boards
+from montbench.jobs.basics.digests import content_digest
+from montbench.jobs.catalogue.boards import boards
+from montbench.jobs.catalogue.devices import find_device
 from montbench.jobs.designs.design import BoardTest, Design, Git
-from montbench.jobs.devices import find_device
-from montbench.jobs.digests import content_digest
-from montbench.jobs.orders import ADAPTER, BitstreamOrder
-from montbench.workers.adapter import write_adapter
-from montbench.workers.vendor.export import vendor_toolchains
-from montbench.workers.workspace import StageError
+from montbench.jobs.stages.orders import ADAPTER, BitstreamOrder
+from montbench.workers.exporting.export import vendor_toolchains
+from montbench.workers.runtime.workspace import StageError
+from montbench.workers.stages.elaborate.adapter import write_adapter
 from support.multipliers import MULTIPLIERS, sweep_of
 
 BOARDS = {"vivado": "arty-a7-35", "quartus": "de2-115"}

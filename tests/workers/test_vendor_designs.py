@@ -8,8 +8,8 @@ import pytest
 
 from montbench.jobs.designs.design import Git
 from montbench.jobs.designs.top import Port, Top
-from montbench.workers.vendor.export import vendor_toolchains
-from montbench.workers.vendor.wrapper import Style, timing_wrapper
+from montbench.workers.exporting.export import vendor_toolchains
+from montbench.workers.toolchains.vendor.wrapper import Style, timing_wrapper
 from support.stand_ins import PARTS, PROGRAMS, quartus
 from support.vendors import each_tool
 

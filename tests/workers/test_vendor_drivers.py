@@ -6,12 +6,12 @@ import pytest
 
 from montbench.hdl.catalogue import algorithms
 from montbench.hdl.sources import library
-from montbench.jobs.devices import Resources
+from montbench.jobs.catalogue.devices import Resources
+from montbench.workers.exporting.export import vendor_toolchains
+from montbench.workers.runtime.workspace import LicenceBusyError
 from montbench.workers.toolchains.ise import for_xst, without_clog2
+from montbench.workers.toolchains.vendor import tcl
 from montbench.workers.toolkit import Toolkit
-from montbench.workers.vendor import tcl
-from montbench.workers.vendor.export import vendor_toolchains
-from montbench.workers.workspace import LicenceBusyError
 from support.stand_ins import PROGRAMS, StandIn, quartus
 from support.stand_ins.common import DSPS, run_tcl
 from support.vendors import each_tool

@@ -9,8 +9,8 @@ import pytest
 
 from montbench.client import ApiError
 from montbench.client.connection import Connection
-from montbench.workers.worker import Worker, WorkerOptions
-from montbench.workers.workspace import LicenceBusyError, StageError, Tool
+from montbench.workers.runtime.worker import Worker, WorkerOptions
+from montbench.workers.runtime.workspace import LicenceBusyError, StageError, Tool
 from support import quick
 from support.servers import alive, eventually
 from support.site import JOB

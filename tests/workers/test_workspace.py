@@ -7,7 +7,7 @@ import threading
 import psutil
 import pytest
 
-from montbench.workers.workspace import StageError, StoppedError, Tool, Workspace
+from montbench.workers.runtime.workspace import StageError, StoppedError, Tool, Workspace
 from support.servers import alive, eventually
 
 SH = Tool("sh", ("sh",))

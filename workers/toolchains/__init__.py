@@ -5,11 +5,11 @@ from functools import cache
 from importlib import import_module
 from typing import Protocol
 
-from ...jobs.figures import Figures
-from ...jobs.orders import Order
-from ...jobs.protocol import Identity
-from ..tools import Progress
-from ..workspace import Workspace
+from ...jobs.api.protocol import Identity
+from ...jobs.stages.figures import Figures
+from ...jobs.stages.orders import Order
+from ..runtime.tools import Progress
+from ..runtime.workspace import Workspace
 
 
 class Toolchain(Protocol):

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator
 
-from ...caveats import Caveat, listed
+from ...basics.caveats import Caveat, listed
 from .model import Effect, Remark, Timing
 
 

@@ -1,0 +1,193 @@
+"""The verdicts of a check, for a terminal, as Markdown and as JUnit XML."""
+
+import re
+from collections import Counter
+from typing import Any
+from xml.etree import ElementTree
+
+from ...jobs.api.tables import figure_text
+from ...jobs.api.verdict_text import (
+    NAMES,
+    budget_text,
+    cause_lines,
+    caveat_lines,
+    finding_text,
+    printable,
+    size_text,
+    source_text,
+)
+from ...jobs.api.verdicts import (
+    CONDITIONS,
+    FMAX,
+    INCONCLUSIVE,
+    NEW,
+    NO_BASELINE,
+    REGRESSED,
+    UNCHANGED,
+    VERDICTS,
+    Finding,
+    SweepCheck,
+    Verdict,
+)
+from ...jobs.basics.caveats import as_cell, distinct, labels
+from ..options import Format
+from ..output import print_json, print_rows
+
+_NUMBERS = ("before", "after", "change", "seeds")
+_COLUMNS = ("series", "metric", "verdict", *_NUMBERS)
+_CSV = ("series", "title", "metric", "verdict", "basis", "before", "after", "change_percent", "low_percent")
+_CSV += ("high_percent", "seeds_before", "seeds_after", "drift", "regression", "accepted", "note", "caveats")
+
+
+def passes(verdict: Verdict, strict: bool) -> bool:
+    return verdict.passed and not (strict and verdict.verdict in (INCONCLUSIVE, NEW))
+
+
+def headline(check: SweepCheck, strict: bool) -> str:
+    counts = Counter(_verdict_word(verdict) for verdict in check.verdicts)
+    parts = [f"{counts[name]} {name}" for name in (*VERDICTS, "accepted") if counts[name]]
+    over = sum(not all(budget.met for budget in verdict.budgets) for verdict in check.verdicts)
+    broken = sum(verdict.failure is not None for verdict in check.verdicts)
+    parts += [
+        f"{count} {words}" for count, words in ((over, "outside the budgets"), (broken, "failed to run")) if count
+    ]
+    if not all(passes(verdict, strict) for verdict in check.verdicts):
+        return f"Failed: {', '.join(parts)}."
+    if check.outcome == NO_BASELINE:
+        return f"No baseline, so nothing was compared: {', '.join(parts)}."
+    uncompared = sum(not verdict.compared for verdict in check.verdicts)
+    return f"Passed: {', '.join(parts)}." + (f" {uncompared} had no baseline." if uncompared else "")
+
+
+def print_check(check: SweepCheck, format: Format, strict: bool) -> None:
+    if format is Format.JSON:
+        print_json(check.model_dump(mode="json"))
+    elif format is Format.CSV:
+        print_rows(_CSV, [row for verdict in check.verdicts for row in _csv_rows(verdict)], format)
+    else:
+        print_rows(_columns(check), [row for verdict in check.verdicts for row in _rows(verdict)], format)
+        for verdict in check.verdicts:
+            if lines := _details(verdict):
+                print(f"\n{verdict.title}\n" + "\n".join(f"  {line}" for line in lines))
+        print(f"\n{_terms(check)}\n{headline(check, strict)}")
+
+
+def markdown(check: SweepCheck, strict: bool) -> str:
+    columns = _columns(check)
+    rows = [[_escaped(row[name] or "") for name in columns] for verdict in check.verdicts for row in _rows(verdict)]
+    table = [[name.capitalize() for name in columns], ["--:" if name in _NUMBERS else "---" for name in columns], *rows]
+    blocks = [f"## montbench: {headline(check, strict)}", "\n".join(f"| {' | '.join(row)} |" for row in table)]
+    for verdict in check.verdicts:
+        if text := "\n".join(_details(verdict)):
+            fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+            blocks += [f"### {_escaped(verdict.title)}", f"{fence}text\n{text}\n{fence}"]
+    return "\n\n".join([*blocks, _escaped(_terms(check))]) + "\n"
+
+
+def junit(check: SweepCheck, strict: bool, allow_new: bool) -> str:
+    """A test case for each series. One without a firm verdict is skipped, so that it does not count as a pass."""
+    root = ElementTree.Element("testsuites")
+    suite = ElementTree.SubElement(
+        root, "testsuite", name="montbench", timestamp=f"{check.created_at:%Y-%m-%dT%H:%M:%S}"
+    )
+    for verdict in check.verdicts:
+        case = ElementTree.SubElement(suite, "testcase", classname="montbench", name=printable(verdict.title))
+        details = _details(verdict)
+        if not passes(verdict, strict):
+            kind = "error" if verdict.failure and verdict.verdict != REGRESSED else "failure"
+        elif check.outcome == NO_BASELINE and not allow_new:
+            kind = "error"
+        else:
+            kind = "skipped" if verdict.verdict in (INCONCLUSIVE, NEW) else None
+        if kind:
+            ElementTree.SubElement(case, kind, message=details[0]).text = "\n".join(details)
+        lines = [f"{finding.verdict}: {finding_text(finding)}" for finding in verdict.findings]
+        ElementTree.SubElement(case, "system-out").text = printable("\n".join([*lines, *_caveat_lines(verdict)]))
+    counted = {"tests": "testcase", "failures": "*/failure", "errors": "*/error", "skipped": "*/skipped"}
+    suite.attrib |= {name: str(len(suite.findall(path))) for name, path in counted.items()}
+    ElementTree.indent(root)
+    return '<?xml version="1.0" encoding="utf-8"?>\n' + ElementTree.tostring(root, encoding="unicode") + "\n"
+
+
+def _columns(check: SweepCheck) -> tuple[str, ...]:
+    qualified = any(verdict.caveats or verdict.baseline_caveats for verdict in check.verdicts)
+    return (*_COLUMNS, "caveats") if qualified else _COLUMNS
+
+
+def _caveat_lines(verdict: Verdict) -> list[str]:
+    return caveat_lines(verdict.baseline_caveats, verdict.caveats)
+
+
+def _verdict_word(verdict: Verdict) -> str:
+    losses = [finding for finding in verdict.findings if finding.verdict == REGRESSED]
+    return "accepted" if losses and all(finding.accepted for finding in losses) else verdict.verdict
+
+
+def _terms(check: SweepCheck) -> str:
+    bases = dict.fromkeys(source_text(verdict.baseline) for verdict in check.verdicts if verdict.baseline)
+    at = f" at {next(iter(bases))}" if len(bases) == 1 else ""
+    against = f"Compared with {check.baseline or 'its own branch'}{at}. " if bases else ""
+    size = f"The smallest change reported is {check.smallest_change_percent:g}%, and intervals of fmax are 95%."
+    return printable(f"{check.problem} " if check.problem else "") + against + size
+
+
+def _shown(verdict: Verdict) -> list[Finding]:
+    return [finding for finding in verdict.findings if finding.metric == FMAX or finding.verdict != UNCHANGED]
+
+
+def _rows(verdict: Verdict) -> list[dict[str, str | None]]:
+    """fmax, and whatever else has not stayed the same."""
+
+    def figure(finding: Finding, value: float | None) -> str:
+        return (
+            ("no", "yes")[bool(value)]
+            if finding.metric in CONDITIONS and value is not None
+            else figure_text(finding.metric, value)
+        )
+
+    rows: list[dict[str, str | None]] = [
+        {
+            "series": verdict.title,
+            "metric": NAMES.get(finding.metric, finding.metric),
+            "verdict": finding.verdict + " (drift)" * finding.drift + " (accepted)" * finding.accepted,
+            "before": figure(finding, finding.before),
+            "after": figure(finding, finding.after),
+            "change": size_text(finding),
+            "seeds": finding.seeds and "{} and {}".format(*finding.seeds),
+        }
+        for finding in _shown(verdict)
+    ]
+    rows = rows or [dict.fromkeys(_COLUMNS) | {"series": verdict.title, "verdict": verdict.verdict}]
+    return [row | {"caveats": ", ".join(labels([*verdict.caveats, *verdict.baseline_caveats]))} for row in rows]
+
+
+def _csv_rows(verdict: Verdict) -> list[dict[str, Any]]:
+    series = verdict.model_dump(include={"series", "title", "verdict", "note"})
+    series["caveats"] = as_cell(distinct([*verdict.caveats, *verdict.baseline_caveats]))
+    return [
+        series
+        | finding.model_dump()
+        | dict(zip(("low_percent", "high_percent"), finding.interval_percent or (), strict=False))
+        | dict(zip(("seeds_before", "seeds_after"), finding.seeds or (), strict=False))
+        for finding in verdict.findings
+    ] or [series]
+
+
+def _details(verdict: Verdict) -> list[str]:
+    """What the table cannot say, the gravest first."""
+    lines = [f"Job {verdict.job} failed: {verdict.failure}"] if verdict.failure else []
+    losses = [finding for finding in verdict.findings if finding.verdict == REGRESSED]
+    for finding in losses:
+        lines.append(" ".join(filter(None, (f"Regressed: {finding_text(finding)}.", finding.note))))
+    lines += [f"Outside its budget: {budget_text(budget)}." for budget in verdict.budgets if not budget.met]
+    lines += filter(None, (verdict.note, verdict.tool_change))
+    lines += [f"{NAMES.get(f.metric, f.metric)}: {f.note}" for f in _shown(verdict) if f.note and f not in losses]
+    lines += _caveat_lines(verdict)
+    lines += cause_lines(verdict.cause) if verdict.cause else []
+    if ids := [finding.regression for finding in losses if finding.regression and not finding.accepted]:
+        lines.append(f"If this is intended: montbench regression accept {' '.join(ids)} --reason WHY")
+    return printable("\n".join(lines)).split("\n") if lines else []
+
+
+def _escaped(text: str) -> str:
+    return re.sub(r"[\\`*_\[\]<>|&#!~@$]|:(?=\S)", r"\\\g<0>", " ".join(printable(text).split()))

@@ -1,0 +1,104 @@
+"""One point of a search: the steps by which it is measured, and the best figures that it can still have."""
+
+from dataclasses import dataclass, field
+from enum import Enum
+from typing import Any
+
+from ...jobs.api.answers import SUCCEEDED, Job
+from ...jobs.catalogue.capacity import least_needed
+from ...jobs.catalogue.devices import Resources, find_device
+from ...jobs.catalogue.toolchains import DEFAULT_STRATEGY, ESTIMATOR, OPEN_FLOW
+from ...jobs.metrics.derivation import Metrics, derive
+from ...jobs.spec.job import JobSpec
+from ...jobs.stages.figures import COUNTS, Placement, Simulation
+
+# How much better than one seed the median may be, in fmax and again in slices.
+_SEED_LUCK = 1.04
+# Placement may drop a few of the cells that synthesis counted.
+_KEPT = 0.97
+
+
+class Step(Enum):
+    """Its value says what a point has cost that went no further."""
+
+    NONE = "needed no tool"
+    SYNTHESIS = "needed no placement"
+    ONE_SEED = "got one seed"
+    ALL_SEEDS = "got every seed"
+    FRESH_SEEDS = "got fresh seeds as well"
+
+
+@dataclass(eq=False)
+class Point:
+    spec: JobSpec
+    # The job of each step so far.
+    jobs: dict[Step, Job] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        spec = self.spec
+        self._device = find_device(spec.device)
+        wanted = {
+            # Yosys's counts say nothing certain of another tool's, or of another strategy's.
+            Step.SYNTHESIS: spec.toolchain == OPEN_FLOW and spec.strategy == DEFAULT_STRATEGY,
+            Step.ONE_SEED: spec.seeds > 1,
+            Step.ALL_SEEDS: True,
+            Step.FRESH_SEEDS: True,
+        }
+        self._steps = [step for step, applies in wanted.items() if applies]
+        if spec.design:
+            self._least, self._cycles = Resources(), 1 if spec.design.interface else None
+        else:
+            core = spec.core()
+            self._least = least_needed(core.demand, spec.hard_multipliers, self._device)
+            self._cycles = core.contract.expected_cycles
+
+    @property
+    def step(self) -> Step:
+        return next(reversed(self.jobs), Step.NONE)
+
+    @property
+    def next_step(self) -> Step:
+        return self._steps[len(self.jobs)]
+
+    @property
+    def job(self) -> Job | None:
+        return self.jobs.get(self.step)
+
+    def fields(self, step: Step) -> dict[str, Any]:
+        """Those of the step's job, but for the design. Only the last step goes on a board."""
+        spec = self.spec
+        own = spec.model_dump(exclude={"design", "board"}, exclude_none=True)
+        if step is Step.SYNTHESIS:
+            pins = {tool: version for tool, version in spec.tools.items() if tool != OPEN_FLOW}
+            return own | {"toolchain": ESTIMATOR, "tools": pins}
+        if step is Step.FRESH_SEEDS:
+            return own | {"first_seed": spec.first_seed + spec.seeds} | ({"board": spec.board} if spec.board else {})
+        return own | ({"seeds": 1} if step is Step.ONE_SEED else {})
+
+    def hope(self, fmax_mhz: float) -> Metrics:
+        """With the clock that it may reach, if it has none yet. A figure is null if the point will never have it."""
+        job = self.job
+        if job and job.status != SUCCEEDED and job.metrics.luts is None:
+            # It may have its cycles, but it cannot win by them.
+            return Metrics()
+        if job and (job.status != SUCCEEDED or self.step in (Step.ALL_SEEDS, Step.FRESH_SEEDS)):
+            return job.metrics
+        known = job.metrics if job else Metrics()
+        counts: dict[str, Any]
+        if self.step is Step.ONE_SEED:
+            counts = known.model_dump(include=set(COUNTS)) | {"slices": known.slices and known.slices / _SEED_LUCK}
+            clock = known.fmax_mhz and known.fmax_mhz * _SEED_LUCK
+        else:
+            counts = {name: getattr(known, name) or least for name, least in self._least}
+            counts |= {name: int(counts[name] * _KEPT) for name in ("luts", "ffs")}
+            counts["slices"] = max(counts["luts"], counts["ffs"]) / self._device.slice_lut4s
+            clock = fmax_mhz
+        placement = Placement.model_construct(**counts, fmax_mhz=clock)
+        return derive(self._simulation(known), [placement], self._device, self.spec.n_bits)[0]
+
+    def _simulation(self, known: Metrics) -> Simulation | str:
+        if not self._cycles:
+            return "It is not simulated."
+        least: dict[str, Any] = {"cycles": self._cycles, "interval": 1, "load_cycles": 0, "unload_cycles": 0}
+        counted = known.model_dump(include=set(least), exclude_none=True)
+        return Simulation(vectors=0, fewest_cycles=0, **least | counted)

@@ -1,0 +1,95 @@
+"""The list of jobs, and the page of one job."""
+
+import shlex
+from pathlib import Path
+
+from fastapi import Request, Response
+from pydantic import BaseModel, ValidationError
+from sqlalchemy.orm import Session
+
+from ...jobs.api.answers import UNFINISHED, Job
+from ...jobs.catalogue.devices import known_device
+from ...jobs.catalogue.toolchains import OPEN_FLOW
+from ...service.browsing import records
+from ...service.browsing.queries import find_job, list_jobs
+from ...service.context import Service, ServiceDep
+from ...service.database.tables import JobRow
+from ...service.errors import NotFoundError
+from ...service.paging import PagingDep
+from ...service.queue.waiting import WaitingReasons
+from ...service.results.filters import job_filters
+from ...service.results.job_view import job_view
+from ...service.results.tables import ResultRow
+from ..rendering import page_router, render
+
+router = page_router()
+
+# The page shows the end of each log, and links to the whole.
+_LOG_TAIL = 6000
+_MOST_MODULES = 200
+
+
+class Floorplan(BaseModel):
+    width: int
+    height: int
+    # x, y, the kind of cell, and how many.
+    tiles: list[tuple[int, int, str, int]]
+    path: list[tuple[int, int]]
+
+
+@router.get("/jobs")
+def jobs_page(service: ServiceDep, request: Request, paging: PagingDep) -> Response:
+    page = list_jobs(service, job_filters(request.query_params.multi_items(), others=("cursor", "limit")), paging)
+    return render(request, "jobs.html", page=page, busy=any(job.status in UNFINISHED for job in page.items))
+
+
+@router.get("/jobs/{job_id}")
+def job_page(service: ServiceDep, request: Request, job_id: str, seed: int | None = None) -> Response:
+    with service.database.read() as session:
+        row = find_job(session, job_id)
+        job = job_view(row, WaitingReasons(session, service))
+        seeds = _by_fmax(job)
+        seed = seed if seed in seeds else seeds[(len(seeds) - 1) // 2] if seeds else None
+        modules = records.modules(session, row, seed) if seed else {}
+        # The row that makes the others add up is no instance, and comes last.
+        largest = sorted(modules.items(), key=lambda item: (item[0] == records.ACROSS, -item[1].luts - item[1].ffs))
+        spec = job.spec.model_dump_json(exclude_defaults=True)
+        return render(
+            request,
+            "job.html",
+            job=job,
+            result=session.get(ResultRow, row.serial),
+            device=known_device(job.spec.device),
+            stages=records.stages(session, row),
+            logs={name: log[-_LOG_TAIL:] for name, log in records.stage_logs(session, row).items()},
+            artifacts=records.artifacts(session, row),
+            seed=seed,
+            steps=records.critical_path(session, row, seed) if seed and job.metrics.fmax_mhz else [],
+            modules=largest[:_MOST_MODULES],
+            more_modules=len(largest[_MOST_MODULES:]),
+            with_modules=_with_modules(job) if seed and not modules else None,
+            floorplan=_floorplan(service, session, row, seed) if seed else None,
+            repeat=f"echo {shlex.quote(spec)} | montbench run - --fresh" if row.sources else None,
+            busy=job.status in UNFINISHED,
+        )
+
+
+def _with_modules(job: Job) -> str | None:
+    """The same job with its area by module, unless it has tried for that already."""
+    if job.spec.toolchain != OPEN_FLOW or job.spec.area_by_module or job.spec.design or job.source.branch:
+        return None
+    return job.spec.model_copy(update={"area_by_module": True, "board": None}).model_dump_json(exclude_defaults=True)
+
+
+def _by_fmax(job: Job) -> list[int]:
+    return [seed for _, seed in sorted((r.metrics.fmax_mhz or 0, r.seed) for r in job.runs if r.metrics and r.counted)]
+
+
+def _floorplan(service: Service, session: Session, row: JobRow, seed: int) -> Floorplan | None:
+    """Only the open flow leaves one, and it is pruned with the other artifacts."""
+    try:
+        content = records.artifact_content(service, session, row, f"place-{seed}/floorplan.json")
+        plan = Floorplan.model_validate_json(content.read_bytes() if isinstance(content, Path) else content)
+    except (NotFoundError, ValidationError):
+        return None
+    return plan if plan.tiles else None

@@ -1,0 +1,74 @@
+"""Published figures beside our results, and the papers' claims."""
+
+from collections import Counter
+
+from fastapi import Request, Response
+
+from ...jobs.literature.references import reference_text
+from ...service.context import ServiceDep
+from ...service.errors import NotFoundError
+from ...service.literature.claim_tests import check_claims, flows, results_of
+from ...service.literature.claims import CLAIMS
+from ...service.literature.routes import all_published
+from ...service.results import rankings
+from ...service.results.filters import result_filters
+from ...service.results.tables import ResultRow
+from ..charts import results as charts
+from ..rendering import page_router, render
+from ..selection import prominence
+
+router = page_router()
+
+_GROUPS, _OURS = 6, 5
+_USUAL_WIDTH = 256
+
+
+@router.get("/literature")
+def literature_page(service: ServiceDep, request: Request, n_bits: int = _USUAL_WIDTH, source: str = "") -> Response:
+    with service.database.read() as session:
+        rows = all_published(session)
+        ours = [*result_filters([]), ResultRow.n_bits == min(abs(n_bits), 2**31 - 1), ResultRow.operation == "product"]
+        groups = sorted(rankings.groups(session, ours), key=prominence, reverse=True)[:_GROUPS]
+        tops = [rankings.ranked(session, result_filters([("group", group.key)]), "atp", _OURS) for group in groups]
+        blocks = [(group, rankings.jobs_of(session, top)) for group, top in zip(groups, tops, strict=True)]
+    shown = [row for row in rows if row.n_bits == n_bits and source in ("", row.source)]
+    # Those that can be compared in most ways come first.
+    shown.sort(key=lambda row: (row.atp is None, row.slices is None and row.luts is None))
+    return render(
+        request,
+        "literature.html",
+        n_bits=n_bits,
+        source=source,
+        widths=sorted({row.n_bits for row in rows if source in ("", row.source)}),
+        sources={key: reference_text(key) for key in dict.fromkeys(row.source for row in rows)},
+        added=Counter(row.source for row in rows if row.added_by),
+        ours=blocks,
+        rows=shown,
+        reference_text=reference_text,
+    )
+
+
+@router.get("/claims")
+def claims_page(service: ServiceDep, request: Request, flow: str = "") -> Response:
+    with service.database.read() as session:
+        known = flows(session)
+        chosen = next((row for row in known if flow in ("", row.flow_key)), None)
+        checks = check_claims(session, results_of(session, chosen.flow_key if chosen else ""))
+    counts = Counter(check.status for check in checks)
+    return render(
+        request, "claims.html", flows=known, flow=chosen, checks=checks, counts=counts, reference_text=reference_text
+    )
+
+
+@router.get("/claims/{claim_id}")
+def claim_page(service: ServiceDep, request: Request, claim_id: str, flow: str = "") -> Response:
+    if not (claim := next((claim for claim in CLAIMS if claim.id == claim_id), None)):
+        raise NotFoundError(f"There is no claim {claim_id}.")
+    with service.database.read() as session:
+        rows = results_of(session, flow or next((row.flow_key for row in flows(session)), ""))
+        (check,) = check_claims(session, rows, [claim])
+    used = {job for evidence in check.evidence for job in evidence.jobs}
+    rows = [row for row in rows if row.id in used]
+    chart = charts.against(rows, *claim.chart)
+    names = sorted({row.name for row in rows})
+    return render(request, "claim.html", check=check, chart=chart, names=names, paper=reference_text(check.paper))

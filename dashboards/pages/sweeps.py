@@ -1,0 +1,130 @@
+"""The list of sweeps, the grid of one, and the form for a new one."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+from fastapi import Query, Request, Response
+from sqlalchemy import func, select
+from sqlalchemy.orm import Session
+
+from ...hdl.catalogue import algorithms
+from ...jobs.api.answers import QUEUED, RUNNING, UNFINISHED
+from ...jobs.catalogue.devices import DEFAULT_DEVICE, devices
+from ...jobs.spec.job import JobSpec
+from ...service.browsing.queries import get_sweep, list_jobs, list_sweeps
+from ...service.context import ServiceDep
+from ...service.database.connection import now
+from ...service.database.tables import JobRow
+from ...service.paging import Paging, PagingDep
+from ...service.results.tables import ResultRow
+from ..rendering import page_router, render
+
+router = page_router()
+
+_PAGE = 300
+_MOST_COLUMNS = 12
+_SAMPLED = 20
+# Fields from the one that best makes rows to the one that best makes columns. Parameters come in between.
+_ROW_FIELDS, _COLUMN_FIELDS = (
+    ("name", "device", "toolchain", "strategy", "board"),
+    ("target_mhz", "n_bits", "k", "version"),
+)
+
+
+@dataclass(frozen=True)
+class Cell:
+    job: JobRow
+    result: ResultRow | None
+    spec: JobSpec
+
+    @property
+    def place(self) -> dict[str, Any]:
+        spec = self.spec
+        fields = [(name, getattr(spec, name)) for name in _ROW_FIELDS]
+        params = [(f" {name}", value) for name, value in spec.params.items()]
+        return dict([*fields, *params, *((name, getattr(spec, name)) for name in _COLUMN_FIELDS)])
+
+
+@router.get("/sweeps")
+def sweeps_page(service: ServiceDep, request: Request, paging: PagingDep) -> Response:
+    page = list_sweeps(service, Paging(paging.cursor, 30))
+    return render(request, "sweeps.html", page=page, busy=any(sweep.status in UNFINISHED for sweep in page.items))
+
+
+@router.get("/sweeps/new")
+def new_sweep_page(request: Request) -> Response:
+    return render(request, "new_sweep.html", algorithms=algorithms(), devices=devices(), default_device=DEFAULT_DEVICE)
+
+
+@router.get("/sweeps/{sweep_id}")
+def sweep_page(
+    service: ServiceDep, request: Request, sweep_id: str, page: Annotated[int, Query(ge=1, le=10**6)] = 1
+) -> Response:
+    sweep = get_sweep(service, sweep_id, with_jobs=False)
+    own = JobRow.sweep_id == sweep_id
+    with service.database.read() as session:
+        query = select(JobRow, ResultRow).outerjoin(ResultRow, ResultRow.serial == JobRow.serial).where(own)
+        rows = session.execute(query.order_by(JobRow.serial).limit(_PAGE).offset((page - 1) * _PAGE))
+        cells = [Cell(job, result, JobSpec.model_validate(job.spec)) for job, result in rows]
+        left_s = _seconds_left(session, sweep_id, sweep.counts[QUEUED] + sweep.counts[RUNNING])
+    unfinished = list_jobs(service, [own, JobRow.finished_at.is_(None)], Paging(limit=_SAMPLED)).items
+    return render(
+        request,
+        "sweep.html",
+        sweep=sweep,
+        caveats=[caveat for cell in cells if cell.result for caveat in cell.result.caveat_list],
+        **_grid(cells),
+        failed=[cell for cell in cells if cell.job.failure],
+        waiting=list(dict.fromkeys(job.waiting for job in unfinished if job.waiting)),
+        left_s=left_s,
+        busy=sweep.status in UNFINISHED,
+        page=page,
+        pages=-(-sum(sweep.counts.values()) // _PAGE),
+    )
+
+
+def _seconds_left(session: Session, sweep_id: str, unfinished: int) -> float | None:
+    """At the rate so far of the jobs that needed a tool."""
+    if not unfinished:
+        return None
+    started = (JobRow.sweep_id == sweep_id, JobRow.started_at.is_not(None))
+    began, done = session.execute(
+        select(func.min(JobRow.started_at), func.count(JobRow.finished_at)).where(*started)
+    ).one()
+    return (now(session) - began) / done * unfinished if began and done else None
+
+
+def _grid(cells: Sequence[Cell]) -> dict[str, Any]:
+    """One field that varies among otherwise equal jobs gives the columns, and the others give the rows."""
+    places = [cell.place for cell in cells]
+    seen: dict[str, set[Any]] = {}
+    for name, value in (item for place in places for item in place.items()):
+        seen.setdefault(name, set()).add(value)
+    varying = [name for name, values in seen.items() if len(values) > 1]
+
+    def row_of(place: dict[str, Any], across: str | None) -> tuple[str, str]:
+        shown = [(name, value) for name, value in place.items() if name in varying and name not in ("name", across)]
+        return place["name"], " ".join(_word(name, value) for name, value in shown if value is not None)
+
+    usable = (name for name in reversed(_COLUMN_FIELDS) if name in varying and len(seen[name]) <= _MOST_COLUMNS)
+    across = next((name for name in usable if 3 * len({row_of(p, name) for p in places}) <= 2 * len(places)), None)
+    grid: dict[tuple[str, str], dict[Any, list[Cell]]] = {}
+    for cell, place in zip(cells, places, strict=True):
+        grid.setdefault(row_of(place, across), {}).setdefault(place[across] if across else None, []).append(cell)
+    columns = sorted(seen[across], key=lambda value: value or 0) if across else [None]
+    common = [
+        _word(name, value)
+        for name, (value, *rest) in seen.items()
+        if not rest and value not in (None, "default") and name in (*_ROW_FIELDS[1:], *_COLUMN_FIELDS)
+    ]
+    return {
+        "grid": grid,
+        "columns": {value: _word(across, value) if across else "" for value in columns},
+        "common": common,
+    }
+
+
+def _word(name: str, value: object) -> str:
+    forms = {"n_bits": "{}-bit", "version": "v{}", "target_mhz": "{} MHz", "device": "{}", "toolchain": "{}"}
+    return forms.get(name, name.strip() + "={}").format(str(value).lower() if isinstance(value, bool) else value)

@@ -1,0 +1,148 @@
+"""Each series over its commits, and the page of one regression."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from fastapi import Request, Response
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from ...jobs.api.tables import figure_text
+from ...jobs.api.verdict_text import source_text
+from ...jobs.api.verdicts import AREA, CYCLES, FMAX, OPEN, Cause, HistoryPoint
+from ...jobs.basics import values
+from ...jobs.basics.caveats import labels
+from ...jobs.catalogue.devices import Resources
+from ...service.browsing.queries import get_job
+from ...service.context import ServiceDep
+from ...service.paging import Paging, PagingDep
+from ...service.regressions.history import history, list_series
+from ...service.regressions.queries import find_regression, list_regressions, regression_view
+from ...service.regressions.tables import RegressionRow
+from ...service.results.filters import job_filters
+from ...service.results.tables import ResultRow
+from ..charts.results import GUIDE, Chart
+from ..labels import TITLES
+from ..palette import mark_of
+from ..rendering import page_router, render
+
+router = page_router()
+
+METRICS = {name: TITLES.get(name, "Interval") for name in (FMAX, *AREA, *CYCLES)}
+_SERIES, _POINTS, _SPARK, _MOST_MODULES = 20, 30, 30, 15
+# As many commits as have room for level labels on a phone.
+_UPRIGHT = 5
+_ALARM = "#D55E00"
+_TIPS = ("source", "text", "remark", "caveats")
+
+
+@router.get("/trends")
+def trends_page(service: ServiceDep, request: Request, paging: PagingDep) -> Response:
+    filters = job_filters(request.query_params.multi_items(), others=("cursor", "limit"))
+    page = list_series(service, filters, Paging(paging.cursor, _SERIES))
+    with service.database.read() as session:
+        recent = [_recent_results(session, series.series, series.branch) for series in page.items]
+    regressions = list_regressions(service, [RegressionRow.status == OPEN], Paging(limit=_SERIES))
+    return render(request, "trends.html", page=page, recent=recent, regressions=regressions, asked=request.query_params)
+
+
+def _recent_results(session: Session, series: str, branch: str | None) -> list[ResultRow]:
+    """Those with an fmax, oldest first."""
+    own = (ResultRow.series_key == series, ResultRow.branch == branch, ResultRow.fmax_mhz.is_not(None))
+    return list(session.scalars(select(ResultRow).where(*own).order_by(ResultRow.serial.desc()).limit(_SPARK)))[::-1]
+
+
+@router.get("/trends/{series}")
+def series_page(
+    service: ServiceDep, request: Request, series: str, paging: PagingDep, branch: str = "", metric: str = FMAX
+) -> Response:
+    metric = values.name("metric", metric, list(METRICS))
+    page = history(service, series, branch or None, Paging(paging.cursor, _POINTS))
+    job = get_job(service, page.items[0].job) if page.items else None
+    own = [RegressionRow.series_key == series, RegressionRow.branch == (branch or None)]
+    return render(
+        request,
+        "series.html",
+        page=page,
+        job=job,
+        metric=metric,
+        metrics=METRICS,
+        chart=job and _chart(page.items[::-1], metric, job.spec.name),
+        regressions=list_regressions(service, own, Paging(limit=_SERIES)),
+    )
+
+
+def _chart(history: Sequence[HistoryPoint], metric: str, name: str) -> Chart | None:
+    """The line breaks where the figure is unknown, and where the tools change."""
+    points: list[dict[str, Any]] = []
+    era = 0
+    for index, point in enumerate(history):
+        value = point.figures.get(metric)
+        era += bool(point.tool_change) or value is None
+        samples = (point.fmax_samples if metric == FMAX else []) or [value]
+        points.append(
+            {
+                **{"at": index, "era": era, "value": value, "lowest": min(samples, key=lambda v: v or 0)},
+                "highest": max(samples, key=lambda v: v or 0),
+                "commit": point.source.commit[:7] if point.source.commit else f"{point.created_at:%d %b %H:%M}",
+                "source": source_text(point.source),
+                "text": figure_text(metric, value),
+                "remark": point.tool_change or point.failure or point.verdict or "not judged",
+                "caveats": ", ".join(labels(point.caveats)) or "none",
+                "url": f"/regressions/{point.regressions[0]}" if point.regressions else f"/jobs/{point.job}",
+                "alarm": bool(point.regressions),
+                "tools": bool(point.tool_change),
+            }
+        )
+    known = [point for point in points if point["value"] is not None]
+    if not known:
+        return None
+    colour = mark_of(name)[0]
+    x = {"field": "at", "type": "ordinal", "title": None, "axis": {"labels": False, "ticks": False}}
+    x["scale"] = {"domain": list(range(len(points)))}
+    y = {"field": "value", "type": "quantitative", "title": METRICS[metric], "scale": {"zero": False, "padding": 24}}
+    linked = {"href": {"field": "url"}, "tooltip": [{"field": field} for field in _TIPS]}
+
+    def layer(rows: list[dict[str, Any]], mark: dict[str, Any], **encoding: Any) -> Chart:
+        return {"data": {"values": rows}, "mark": mark, "encoding": {"x": x, **encoding}}
+
+    def flag(rows: list[dict[str, Any]], text: str, colour: str, top: int) -> list[Chart]:
+        label = {"type": "text", "text": text, "color": colour, "align": "right", "dx": -5, "y": top, "fontWeight": 600}
+        return (
+            [
+                layer(rows, {"type": "rule", "color": colour, "strokeDash": [4, 3]}, **linked),
+                layer(rows, label, **linked),
+            ]
+            if rows
+            else []
+        )
+
+    band = {"y": y | {"field": "lowest"}, "y2": {"field": "highest"}}
+    slanted = {"dx": -8, "angle": 300, "align": "right"} if len(points) > _UPRIGHT else {"dy": 14}
+    below = {"type": "text", "y": "height", "fontSize": 11, **slanted}
+    return {
+        "description": f"{METRICS[metric]} by commit",
+        "layer": [
+            layer(known, {"type": "area", "color": colour, "opacity": 0.16}, **band, detail={"field": "era"}),
+            layer(known, {"type": "rule", "color": colour, "opacity": 0.5}, **band),
+            layer(known, {"type": "line", "color": colour}, y=y, detail={"field": "era"}),
+            *flag([point for point in points if point["tools"]], "new tools", GUIDE, 22),
+            *flag([point for point in points if point["alarm"]], "regression", _ALARM, 8),
+            layer(known, {"type": "point", "filled": True, "color": colour, "size": 60, "opacity": 1}, y=y, **linked),
+            layer(points, below, text={"field": "commit"}),
+        ],
+    }
+
+
+@router.get("/regressions/{regression_id}")
+def regression_page(service: ServiceDep, request: Request, regression_id: str) -> Response:
+    with service.database.read() as session:
+        regression = regression_view(session, find_regression(session, regression_id))
+    return render(request, "regression.html", regression=regression, modules=_changed_modules(regression.cause))
+
+
+def _changed_modules(cause: Cause) -> list[tuple[str, Resources, Resources]]:
+    before, after = cause.before.modules if cause.before else {}, cause.after.modules
+    pairs = [(path, before.get(path, Resources()), after.get(path, Resources())) for path in before | after]
+    changed = [pair for pair in pairs if pair[1] != pair[2] and before and after]
+    return sorted(changed, key=lambda p: -abs(p[1].luts - p[2].luts) - abs(p[1].ffs - p[2].ffs))[:_MOST_MODULES]

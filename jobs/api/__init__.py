@@ -1,0 +1,1 @@
+"""What goes over HTTP, for clients and for workers."""

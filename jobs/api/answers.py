@@ -1,0 +1,232 @@
+"""What the REST API answers with. Clients must tolerate new fields, and new values of the text ones."""
+
+from datetime import datetime
+from typing import Any, Generic, TypeVar
+
+from pydantic import BaseModel, Field
+
+from ...hdl.description import Value
+from ..basics.caveats import Caveat
+from ..basics.problems import Problem
+from ..metrics.derivation import Metrics, Number
+from ..spec.job import JobSpec
+from ..spec.sweep import Skipped
+from ..stages.figures import ClockTiming, Failure
+from .protocol import WorkerInfo
+
+QUEUED, RUNNING, SUCCEEDED, FAILED, CANCELLED = STATUSES = ("queued", "running", "succeeded", "failed", "cancelled")
+UNFINISHED = (QUEUED, RUNNING)
+# How a job's `waiting` begins when there are workers, but none that can take it.
+NO_WORKER = "No online worker has"
+# And when only a self-test can bring back a board for it.
+ALL_SET_ASIDE = "Every board that suits is set aside"
+
+Item = TypeVar("Item")
+_STATUS = "`queued`, `running`, `succeeded`, `failed` or `cancelled`."
+_STAGES = "`elaborate`, `simulate`, `synthesise`, `resimulate`, `place`, `implement`, `build` or `check`"
+
+
+class Page(BaseModel, Generic[Item]):
+    items: list[Item]
+    next: str | None = Field(default=None, description="Pass this as `cursor` for more; null on the last page.")
+
+
+class ProblemDocument(BaseModel):
+    """RFC 9457. For bad input, `field`, `value`, `allowed` and `suggestion` repeat the first of `errors`."""
+
+    type: str = "about:blank"
+    title: str
+    status: int
+    detail: str
+    field: str | None = None
+    value: object = None
+    allowed: str | None = None
+    suggestion: object = None
+    errors: list[Problem] = []
+
+
+class CoreFacts(BaseModel):
+    operation: str = Field(description="`product` or `exponentiation`.")
+    r_exponent: int
+    input_bound: int = Field(description="Operands are below this multiple of p.")
+    output_bound: int = Field(description="Results are below this multiple of p.")
+    chains: bool = Field(description="Results can be fed back with any modulus of `n_bits`.")
+    constant_time: bool = Field(description="False also where simulation saw the cycles depend on the operands.")
+    holds_operands: bool | None = Field(
+        default=True, description="If not, its area leaves out what the built-in cores' has. Null until simulated."
+    )
+    held_outside: list[str] = Field(default=[], description="Which of `x`, `y`, `p` and `constants` it does not hold.")
+    includes_loading: bool = Field(default=False, description="Its `cycles` have the clocks in which operands go in.")
+
+
+class Run(BaseModel):
+    """One placement."""
+
+    seed: int
+    period_ns: float | None = Field(default=None, description="The constraint that a vendor tool was given.")
+    counted: bool = Field(default=True, description="Of the runs of a search, only each seed's best is counted.")
+    status: str = Field(description=_STATUS)
+    metrics: Metrics | None = None
+    note: str | None = Field(default=None, description="Why fmax is null, or this run's figure before a cap.")
+    clocks: list[ClockTiming] = []
+    failure: Failure | None = None
+
+
+def _of_a_board(description: str) -> Any:
+    return Field(default=None, description=f"Only for a board. {description}", exclude_if=lambda value: value is None)
+
+
+class Check(BaseModel):
+    level: str = Field(description="`rtl`, `netlist` or `board`.")
+    passed: bool
+    vectors: int | None = None
+    virtual: bool | None = _of_a_board("Whether the board was simulated.")
+    board: str | None = _of_a_board("Its `id` in `/boards`.")
+    ran: str | None = _of_a_board("`bitstream`, or `netlist` on some virtual boards.")
+    clock_mhz: float | None = _of_a_board("The core's clock.")
+    cycles: int | None = _of_a_board("By the counter on the chip.")
+    note: str | None = _of_a_board("What else the check has to say.")
+
+
+class Source(BaseModel):
+    hash: str
+    branch: str | None = None
+    commit: str | None = None
+    dirty: bool = Field(default=False, description="The files differed from that commit.")
+
+
+class Job(BaseModel):
+    id: str
+    sweep: str | None = None
+    status: str = Field(description=_STATUS)
+    stage: str | None = Field(default=None, description=f"Of an unfinished job: {_STAGES}.")
+    waiting: str | None = Field(default=None, description="Why the job cannot go on, where that is not just the queue.")
+    cached: bool = Field(description="Every stage came from the cache.")
+    origin: str = Field(description="`measured`, `estimated` or `imported`.")
+    method: int
+    fmax_method: str | None = Field(description="`seed_median`, `search_best` or `fixed_target`; null without timing.")
+    verified: bool = Field(description="Its RTL passed simulation against big-integer arithmetic.")
+    spec: JobSpec
+    core: CoreFacts | None = Field(description="Null for a design that is not known to be a multiplier.")
+    metrics: Metrics
+    unknown: dict[str, str]
+    ranges: dict[str, tuple[Number, Number]] = Field(default={}, description="Lowest and highest over the seeds.")
+    target_met: bool | None = Field(
+        default=None,
+        description="False if `fmax_mhz` misses `target_mhz`, or any timed path its constraint; null without a target.",
+    )
+    caveats: list[Caveat] = Field(default=[], description="What qualifies the figures; empty when nothing does.")
+    runs: list[Run]
+    checks: list[Check]
+    tools: dict[str, str]
+    source: Source
+    failure: Failure | None
+    submitter: str
+    priority: int
+    created_at: datetime
+    finished_at: datetime | None
+
+    @property
+    def answered(self) -> bool:
+        """It has figures, or it is known not to fit."""
+        return self.status == SUCCEEDED or (self.failure is not None and self.failure.kind == "does_not_fit")
+
+
+class Sweep(BaseModel):
+    id: str
+    name: str | None
+    status: str = Field(description=f"{_STATUS} A job that does not fit is an answer, and does not fail its sweep.")
+    counts: dict[str, int] = Field(description="Jobs by status.")
+    jobs: list[Job] = Field(description="Empty in lists, and with `jobs=false`.")
+    skipped: list[Skipped]
+    submitter: str
+    created_at: datetime
+
+
+class SweepPreview(BaseModel):
+    """The four counts add up to `jobs`. What is cached goes by the tools of the workers that are online."""
+
+    jobs: int
+    new: int = 0
+    partly_cached: int = 0
+    cached: int = 0
+    too_large: int = Field(default=0, description="These plainly do not fit, and need no tool.")
+    skipped: list[Skipped]
+
+
+class Stage(BaseModel):
+    name: str = Field(examples=["place-1"])
+    status: str = Field(description=_STATUS)
+    cached: bool
+    attempts: int
+    worker: str | None
+    seconds: float | None = Field(description="What the stage took when it ran, also if it now comes from the cache.")
+    tools: dict[str, str]
+    commands: list[str]
+    failure: Failure | None
+
+
+class Artifact(BaseModel):
+    name: str = Field(examples=["place-1/nextpnr.log"])
+    size: int
+    sha256: str
+
+
+class LogChunk(BaseModel):
+    cursor: str = Field(description="Pass this as `cursor` for what comes after this chunk.")
+    stage: str
+    attempt: int
+    text: str
+
+
+class ParameterInfo(BaseModel):
+    name: str
+    summary: str
+    default: Value | None = Field(description="Null where it follows from the other fields; `summary` says how.")
+    allowed: str
+    versions: list[int]
+
+
+class AlgorithmInfo(BaseModel):
+    name: str
+    title: str
+    citation: str
+    operation: str
+    n_bits: str
+    k: str
+    default_k: int
+    versions: list[int]
+    params: list[ParameterInfo]
+    r: str
+    inputs: str
+    output: str
+    chaining: str
+    cycles: str
+    constant_time: bool = Field(description="With the default parameters; a job's `core` says it for that job.")
+
+
+class Worker(WorkerInfo):
+    id: str
+    status: str = Field(description="`online`, `draining` or `offline`.")
+    running: int
+    last_seen: datetime
+
+
+class BoardState(BaseModel):
+    id: str = Field(description="The worker's name and the board's own id.", examples=["lab-1:210319A28C7F"])
+    name: str = Field(description="Its kind, or `virtual`.")
+    device: str | None
+    virtual: bool
+    worker: str
+    status: str = Field(description="`free`, `busy`, `set_aside` or `offline`.")
+    job: str | None = Field(description="The job that holds it.")
+    faults: int = Field(description="Faults in a row.")
+    last_fault: str | None
+
+
+class Token(BaseModel):
+    name: str
+    role: str
+    created_at: datetime
+    revoked_at: datetime | None
+    secret: str | None = Field(default=None, description="Given once, when the token is made.")

@@ -1,0 +1,89 @@
+"""Jobs as flat rows, for tables, CSV files and data frames."""
+
+import csv
+import io
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from ..basics.caveats import as_cell
+from ..metrics.derivation import Metrics
+from ..spec.job import PARAMS
+from .answers import Job
+
+_SPEC = ("device", "toolchain", "n_bits", "k", "version", "modulus", "target_mhz", "strategy", "seeds", "board")
+_RANGED = ("slices", "fmax_mhz", "atp")
+_COLUMNS = (
+    *("id", "status", "algorithm", "design", *_SPEC, *Metrics.model_fields),
+    *(f"{name}_{end}" for name in _RANGED for end in ("min", "max")),
+    *("seeds_placed", "operation", "r_exponent", "verified", "origin", "fmax_method", "method", "tools"),
+    *("source_hash", "branch", "commit", "dirty", "failure_kind", "failure", "caveats"),
+)
+
+
+def job_row(job: Job) -> dict[str, Any]:
+    return {
+        **job.model_dump(include={"id", "status", "verified", "origin", "fmax_method", "method"}),
+        **job.spec.model_dump(include={"algorithm", *_SPEC}),
+        "design": job.spec.design and job.spec.design.name,
+        **{PARAMS + name: value for name, value in job.spec.params.items()},
+        **job.metrics.model_dump(),
+        **{
+            f"{name}_{end}": value
+            for name in _RANGED
+            for end, value in zip(("min", "max"), job.ranges.get(name, (None, None)), strict=True)
+        },
+        "seeds_placed": sum(run.metrics is not None and run.counted for run in job.runs),
+        "operation": job.core and job.core.operation,
+        "r_exponent": job.core and job.core.r_exponent,
+        "tools": tool_versions(job.tools),
+        "source_hash": job.source.hash,
+        "branch": job.source.branch,
+        "commit": job.source.commit,
+        "dirty": job.source.dirty,
+        "failure_kind": job.failure and job.failure.kind,
+        "failure": job.failure and job.failure.message,
+        "caveats": as_cell(job.caveats),
+    }
+
+
+def columns(rows: Iterable[Mapping[str, Any]]) -> list[str]:
+    """The fixed columns, with one after `version` for each parameter that any row has."""
+    params = sorted({name for row in rows for name in row if name.startswith(PARAMS)})
+    split = _COLUMNS.index("version") + 1
+    return [*_COLUMNS[:split], *params, *_COLUMNS[split:]]
+
+
+def figure_text(name: str, value: float | None) -> str:
+    """A metric as tables show it: counts whole, fmax to a tenth, and the other figures to four significant digits."""
+    if value is None:
+        return "-"
+    if name == "fmax_mhz":
+        return f"{value:.1f}"
+    if name in ("latency_us", "throughput_mbps", "atp", "period_ns"):
+        return f"{value:.{max(0, 3 - math.floor(math.log10(value or 1)))}f}"
+    return str(int(value) if value == int(value) else value)
+
+
+def tool_versions(tools: Mapping[str, str]) -> str:
+    return ", ".join(f"{name} {version}" for name, version in tools.items())
+
+
+def jobs_csv(jobs: Iterable[Job]) -> str:
+    rows = [job_row(job) for job in jobs]
+    return csv_text(columns(rows), rows)
+
+
+def csv_text(names: Sequence[str], rows: Iterable[Mapping[str, Any]], header: bool = True) -> str:
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerows([names] if header else [])
+    writer.writerows([_cell(row.get(name)) for name in names] for row in rows)
+    return text.getvalue()
+
+
+def _cell(value: object) -> object:
+    # A spreadsheet would run text that starts like a formula.
+    if isinstance(value, str) and value.startswith(("=", "+", "-", "@", "\t", "\r")):
+        return "'" + value
+    return str(value).lower() if isinstance(value, bool) else value

@@ -1,0 +1,99 @@
+"""Findings and their causes in plain words, for terminals, reports and notices."""
+
+from ..basics.caveats import Caveat
+from ..catalogue.devices import Resources
+from ..metrics.derivation import Number
+from ..stages.figures import PathStep
+from .answers import Source
+from .tables import figure_text
+from .verdicts import CONDITIONS, FMAX, Budget, Cause, Finding
+
+NAMES = {FMAX: "fmax", "luts": "LUTs", "ffs": "FFs", "dsps": "DSPs", "brams": "BRAMs"}
+
+_STATES = {
+    "correct": ("gives a wrong result", "gives right results"),
+    "builds": ("does not build", "builds"),
+    "fits": ("does not fit", "fits"),
+}
+
+
+def change_text(metric: str, before: Number | None, after: Number | None) -> str:
+    if metric in CONDITIONS:
+        return f"the design {'still ' * (before == after)}{_STATES[metric][bool(after)]}"
+    figures = " to ".join("unknown" if value is None else figure_text(metric, value) for value in (before, after))
+    return f"{NAMES.get(metric, metric)} {figures}{' MHz' * (metric == FMAX)}"
+
+
+def size_text(finding: Finding) -> str:
+    """Such as "-5.2% (-6.9% to -3.6%)"."""
+    if finding.change_percent is None:
+        return ""
+    low, high = finding.interval_percent or (finding.change_percent, finding.change_percent)
+    exact = low == high and finding.seeds is None
+    interval = "" if exact or finding.interval_percent is None else f" ({low:+.1f}% to {high:+.1f}%)"
+    return f"{finding.change_percent:+.1f}%{interval}"
+
+
+def finding_text(finding: Finding) -> str:
+    seeds = finding.seeds and finding.interval_percent and "{} and {} seeds".format(*finding.seeds)
+    parts = (change_text(finding.metric, finding.before, finding.after), size_text(finding), seeds)
+    return ", ".join(filter(None, parts)) + (", by drift since the last accepted level" if finding.drift else "")
+
+
+def budget_text(budget: Budget) -> str:
+    value = "unknown" if budget.value is None else budget.value
+    return f"{budget.metric} is {value}, and must be at {'least' if budget.at_least else 'most'} {budget.limit}"
+
+
+def source_text(source: Source) -> str:
+    name = source.commit[:10] if source.commit else f"sources {source.hash[:10]}"
+    return name + (" with uncommitted changes" if source.dirty else "")
+
+
+def cause_lines(cause: Cause, most: int = 20) -> list[str]:
+    """`most` bounds the commits and the modules that are listed."""
+    if cause.before is None:
+        return [f"At {source_text(cause.after.source)}."]
+    commits = [f"  {commit.id[:10]} {commit.subject} ({commit.author})" for commit in cause.commits]
+    lines = [f"From {source_text(cause.before.source)} to {source_text(cause.after.source)}.", *_some(commits, most)]
+    for name, side in (("before", cause.before), ("after", cause.after)):
+        lines += [f"Critical path {name}: {path_text(side.critical_path)}"] if side.critical_path else []
+    if (
+        cause.before.modules
+        and cause.after.modules
+        and (modules := _module_lines(cause.before.modules, cause.after.modules))
+    ):
+        lines += ["Area by module:", *_some(modules, most)]
+    return [printable(line) for line in lines]
+
+
+def caveat_lines(before: list[Caveat], after: list[Caveat]) -> list[str]:
+    """The caveats of the two sides of a comparison. One that both have is given once."""
+    lines = [f"Caveat ({caveat.label}): {caveat.message}" for caveat in after]
+    lines += [f"Caveat of the baseline ({caveat.label}): {caveat.message}" for caveat in before if caveat not in after]
+    return [printable(line) for line in lines]
+
+
+def printable(text: str) -> str:
+    """Commit subjects and tools' messages may hold anything, which must not reach a terminal or an XML file."""
+    return "".join(letter if letter.isprintable() or letter == "\n" else " " for letter in text)
+
+
+def path_text(steps: list[PathStep]) -> str:
+    logic = sum(step.kind == "logic" for step in steps)
+    delay = sum(step.delay_ns for step in steps)
+    return f"{steps[0].name} to {steps[-1].name}, {delay:.2f} ns through {logic} cell{'s' * (logic != 1)}"
+
+
+def _module_lines(before: dict[str, Resources], after: dict[str, Resources]) -> list[str]:
+    """Those that changed, the largest change first."""
+    changes: list[tuple[Number, str]] = []
+    for path in before | after:
+        old, new = (dict(side.get(path, Resources())) for side in (before, after))
+        if moved := [change_text(name, old[name], new[name]) for name in old if old[name] != new[name]]:
+            changes.append((-sum(abs(new[name] - old[name]) for name in old), f"  {path}: {', '.join(moved)}"))
+    return [line for _, line in sorted(changes)]
+
+
+def _some(lines: list[str], most: int) -> list[str]:
+    return lines if len(lines) <= most else [*lines[:most], f"  and {len(lines) - most} more"]

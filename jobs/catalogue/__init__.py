@@ -1,0 +1,1 @@
+"""What a job can name: families, devices, boards, toolchains and moduli."""

@@ -1,0 +1,1 @@
+"""Published figures, and the works that they are from."""

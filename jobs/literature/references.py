@@ -1,0 +1,27 @@
+"""The bibliography, from `references.yaml`."""
+
+from functools import cache
+from pathlib import Path
+
+import yaml
+
+from ...hdl.catalogue import algorithms
+
+
+@cache
+def references() -> dict[str, dict[str, str]]:
+    return yaml.load(Path(__file__).with_name("references.yaml").read_text(encoding="utf-8"), yaml.BaseLoader)
+
+
+def paper_of(algorithm: str | None) -> str | None:
+    """The key of the paper that a built-in core follows."""
+    citation = algorithms()[algorithm].citation if algorithm in algorithms() else ""
+    return next((key for key, entry in references().items() if entry["title"] in citation), None)
+
+
+def reference_text(key: str) -> str:
+    """Authors and title; for a work that is not listed, its key."""
+    if not (entry := references().get(key)):
+        return key
+    *others, last = (author.partition(",")[0] for author in entry["author"].split(" and "))
+    return f"{', '.join(others)}{' and ' * bool(others)}{last}, \u201c{entry['title']}\u201d"

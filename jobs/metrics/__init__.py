@@ -1,0 +1,1 @@
+"""The figures that a result shows, and how they follow from what was measured."""

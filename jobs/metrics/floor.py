@@ -1,0 +1,20 @@
+"""The lowest ATP that schoolbook Montgomery multiplication can have in a part's hard multipliers."""
+
+from ..catalogue.devices import Device
+from ..catalogue.limits import MULTIPLIER, Limit
+
+
+def atp_floor(device: Device, n_bits: int) -> float | None:
+    """Every multiplier is busy in every clock at its top speed, and all else is free. None if that speed is unknown.
+
+    More multipliers add as much area as they save time, so their number drops out.
+    """
+    if not (device.dsp_bits and device.dsp_mhz):
+        return None
+    digits = -(-n_bits // min(device.dsp_bits))
+    return device.w_dsp * (2 * digits**2 + digits) / device.dsp_mhz / 1000
+
+
+def floor_limit(device: Device) -> Limit | None:
+    """The limit that the floor rests on. Where its `estimate` is true, the floor is an estimate too."""
+    return device.limit(MULTIPLIER)

@@ -1,0 +1,1 @@
+"""From a user's document to the specs of its jobs."""

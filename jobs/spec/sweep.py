@@ -1,0 +1,183 @@
+"""Expands a sweep into its jobs. `docs/sweeps.md` gives the rules."""
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from itertools import product
+from typing import Any
+
+from pydantic import BaseModel, Field
+
+from ...hdl.catalogue import algorithms
+from ..basics import values
+from ..basics.problems import InvalidInputError, Problem, describe, invalid, unknown_name
+from ..designs.reading import identifier, parameter_value
+from . import fields
+from .budgets import read_budgets
+from .job import PARAMS, JobSpec
+from .resolution import applicable, resolve
+
+MOST_POINTS = 20_000
+PRIORITIES = range(-100, 101)
+
+_OPTIONS: dict[str, Callable[[str, Any], Any]] = {
+    "name": values.text,
+    "branch": values.text,
+    "commit": values.text,
+    "dirty": values.boolean,
+    "fresh": values.boolean,
+    "auxiliary": values.boolean,
+    "budgets": read_budgets,
+    "priority": partial(values.integer, choices=PRIORITIES),
+}
+_MOST_PROBLEMS = 20
+
+Axes = dict[str, list[Any]]
+
+
+class Skipped(BaseModel):
+    spec: dict[str, Any] = Field(description="The fields of the combination, as far as they were given.")
+    reason: str
+
+
+@dataclass(frozen=True)
+class SweepPlan:
+    jobs: list[JobSpec]
+    skipped: list[Skipped]
+    name: str | None = None
+    branch: str | None = None
+    commit: str | None = None
+    dirty: bool = False
+    fresh: bool = False
+    # Its jobs serve a check or a test, and are left out of the results.
+    auxiliary: bool = False
+    budgets: dict[str, float] | None = None
+    priority: int = 0
+
+
+def expand_sweep(document: object, most_points: int = MOST_POINTS, smallest_width: int = 16) -> SweepPlan:
+    if document is None:
+        raise InvalidInputError(
+            Problem(field="document", message="The document is empty. It needs an `algorithm` or a `design`.")
+        )
+    job_fields = [*fields.parsers(()), "params"]
+    top = values.mapping("", document, [*job_fields, *_OPTIONS, "matrix"])
+    # An empty one is what a script gives for a variable that is not set.
+    options = {name: parse(name, value) for name, parse in _OPTIONS.items() if (value := top.pop(name, "")) != ""}
+    matrix = _listed("matrix", top.pop("matrix", {}))
+    blocks: list[Axes] = []
+    points = 0
+    for block in matrix:
+        blocks.append(_axes(top, values.mapping("matrix", block, job_fields)))
+        points += math.prod(len(axis) for axis in blocks[-1].values())
+        if points > most_points:
+            raise _too_many(points, most_points, blocks[-1])
+    return SweepPlan(*_combine(_parsed(blocks, smallest_width), smallest_width), **options)
+
+
+def expand_job(document: object, smallest_width: int = 16) -> SweepPlan:
+    """A sweep of exactly one job."""
+    plan = expand_sweep(document, smallest_width=smallest_width)
+    if len(plan.jobs) + len(plan.skipped) > 1:
+        count = len(plan.jobs) + len(plan.skipped)
+        raise invalid("document", count, "jobs are described, where one is wanted", "one value per field, or a sweep")
+    return plan
+
+
+def _listed(field: str, value: object) -> list[Any]:
+    if isinstance(value, list | tuple | range):
+        if not value:
+            raise invalid(field, [], "is an empty list, which gives no jobs", "one value or more")
+        return list(value)
+    return [value]
+
+
+def _axes(defaults: dict[str, Any], block: dict[str, Any]) -> Axes:
+    """A block that names an algorithm or a design replaces whichever of the two the sweep names."""
+    subjects = ("algorithm", "design")
+    replaced = subjects if any(subject in block for subject in subjects) else ()
+    flat = {field: value for field, value in defaults.items() if field not in replaced} | block
+    if all(subject in flat for subject in subjects):
+        raise invalid("design", flat["design"], "is given beside `algorithm`; put each in its own block of `matrix`")
+    flat.pop("params", None)
+    for given in (defaults, block):
+        params = values.mapping("params", given.get("params", {}), keep_case="design" in flat)
+        flat |= {PARAMS + name: value for name, value in params.items()}
+    return {field: _listed(field, value) for field, value in flat.items()}
+
+
+def _too_many(points: int, most_points: int, block: Axes) -> InvalidInputError:
+    sizes = ", ".join(f"{len(axis)} of {field}" for field, axis in block.items() if len(axis) > 1)
+    reason = f"points are too many for one sweep{f' ({sizes})' if sizes else ''}; split it"
+    return invalid("sweep", points, reason, f"at most {most_points} points")
+
+
+def _parsed(blocks: list[Axes], smallest_width: int) -> list[Axes]:
+    """The blocks with typed values. Every bad value is reported, not only the first."""
+    if not all("algorithm" in block or "design" in block for block in blocks):
+        allowed = describe(list(algorithms()))
+        message = f"algorithm: this field is required, unless there is a `design`. Allowed: {allowed}."
+        raise InvalidInputError(Problem(field="algorithm", message=message, allowed=allowed))
+    names = tuple(dict.fromkeys(fields.algorithm_name(name) for block in blocks for name in block.get("algorithm", ())))
+    choices = fields.parameter_choices(names)
+    parsers = fields.parsers(names, smallest_width)
+    parsers |= {PARAMS + name: partial(values.like, PARAMS + name, choices=choices[name]) for name in choices}
+    problems: list[Problem] = []
+
+    def typed(block: Axes, field: str) -> Iterator[Any]:
+        for value in block[field]:
+            try:
+                if "design" in block and field.startswith(PARAMS):
+                    identifier("params", field.removeprefix(PARAMS))
+                    yield parameter_value(field, value)
+                elif field in parsers:
+                    yield parsers[field](value)
+                else:
+                    raise unknown_name(field, field.removeprefix(PARAMS), value, choices)
+            except InvalidInputError as error:
+                problems.extend(error.problems)
+                if len(problems) >= _MOST_PROBLEMS:
+                    raise InvalidInputError(*problems) from None
+
+    parsed = [{field: list(dict.fromkeys(typed(block, field))) for field in block} for block in blocks]
+    if problems:
+        raise InvalidInputError(*problems)
+    return parsed
+
+
+def _combine(blocks: list[Axes], smallest_width: int) -> tuple[list[JobSpec], list[Skipped]]:
+    jobs: dict[str, JobSpec] = {}
+    skipped: dict[str, Skipped] = {}
+    fitting: set[tuple[str, Any]] = set()
+    blamed: dict[tuple[str, Any], Problem] = {}
+    order = list(fields.parsers(()))
+    for block in blocks:
+        # A fixed order of the fields, so that the order of the jobs does not depend on how the file is written.
+        names = sorted(block, key=lambda field: (order.index(field) if field in order else len(order), field))
+        refusals: list[Problem] = []
+        for row in product(*(block[name] for name in names)):
+            point = applicable(dict(zip(names, row, strict=True)))
+            try:
+                spec = resolve(point, smallest_width if smallest_width < 16 else None)
+            except InvalidInputError as error:
+                refusals.append(problem := error.problems[0])
+                skipped.setdefault(repr(_nested(point)), Skipped(spec=_nested(point), reason=problem.message))
+                if problem.field in point:
+                    blamed.setdefault((problem.field, point[problem.field]), problem)
+            else:
+                jobs.setdefault(spec.model_dump_json(), spec)
+                fitting.update(point.items())
+        if len(refusals) == math.prod(len(axis) for axis in block.values()):
+            raise InvalidInputError(*refusals[:_MOST_PROBLEMS])
+    if unfit := [problem for value, problem in blamed.items() if value not in fitting]:
+        raise InvalidInputError(*unfit[:_MOST_PROBLEMS])
+    return list(jobs.values()), list(skipped.values())
+
+
+def _nested(point: dict[str, Any]) -> dict[str, Any]:
+    plain = {field: dict(value) if isinstance(value, tuple) else value for field, value in point.items()}
+    if "design" in plain:
+        plain["design"] = {"name": point["design"].name}
+    params = {field.removeprefix(PARAMS): plain.pop(field) for field in point if field.startswith(PARAMS)}
+    return plain | {"params": params}

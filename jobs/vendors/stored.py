@@ -1,0 +1,170 @@
+"""From what the reports say to the figures that are stored and compared."""
+
+from typing import Any
+
+from ..basics.problems import InvalidInputError, Problem, describe, invalid, nearest, not_one_of
+from ..stages.figures import COUNTS, ClockTiming, Placement
+from .common import qualifiers
+from .common.model import Area, Clock, VendorRun
+from .common.text import refusal
+
+# Vivado's slack has about seven digits. With a period of this many times the delay, three are left for the delay.
+_MOST_RELAXED = 10_000
+
+
+def placement(run: VendorRun, clock: str | None, instance: str | None = None, *, wrapped: bool = False) -> Placement:
+    """The area of `instance`, or of the whole design, and the fmax of `clock`, or of the only clock with paths.
+
+    A run is `wrapped` if its top module is our timing wrapper.
+    """
+    _need_a_result(run)
+    area = _area(run, instance)
+    counts, unknown = _counts(run, area)
+    chosen = ranking_clock(run, clock)
+    fmax, note = _fmax(run, chosen)
+    timed = run.clocks if run.stage != "synthesized" else []
+    return Placement(
+        **counts,
+        unknown=unknown,
+        fmax_mhz=fmax,
+        fmax_note=note,
+        other_paths_fail=bool(qualifiers.failing_checks(run, chosen)),
+        unweighted={name: used for name, used in (("URAM", area.urams), ("AI Engine", area.ai_engines)) if used},
+        caveats=[
+            *qualifiers.timing_caveats(run, chosen),
+            *(qualifiers.fmax_caveats(run, chosen, wrapped=wrapped) if chosen and fmax else ()),
+            *qualifiers.area_caveats(run, whole=instance is None),
+        ],
+        clocks=[_timing(run, one) for one in timed],
+        critical_path=chosen.critical_path if chosen and timed else [],
+    )
+
+
+def _need_a_result(run: VendorRun) -> None:
+    if run.failure:
+        raise refusal(f"The run failed ({run.failure.kind}), so it has no figures: {run.failure.message}")
+    if run.black_boxes:
+        raise refusal(
+            f"The counts in {', '.join(run.files)} leave out black boxes, such as {run.black_boxes[0]}. "
+            "Add the reports of the implementation, or one from the opened synthesised design."
+        )
+    if run.stage != "synthesized" and not run.routed:
+        wanted = "a routed timing summary or the route status" if run.tool == "vivado" else "the .par and .twr files"
+        raise refusal(
+            f"Nothing in {', '.join(run.files)} shows that the design was routed. Route it, and add {wanted}."
+        )
+
+
+def _area(run: VendorRun, instance: str | None) -> Area:
+    if instance is None:
+        return run
+    if instance in run.instances:
+        return run.instances[instance]
+    if run.instances:
+        shallow = sorted(run.instances, key=lambda path: path.count("/"))[:20]
+        raise invalid("instance", instance, "is not in the reports", describe(shallow), nearest(instance, shallow))
+    wanted = {
+        "vivado": "a report from report_utilization -cells or -hierarchical",
+        "quartus": "the .fit.rpt file",
+        "ise": "a map report written with -detail",
+    }
+    raise invalid("instance", instance, f"cannot be told apart: that needs {wanted[run.tool]}")
+
+
+def _counts(run: VendorRun, area: Area) -> tuple[dict[str, Any], dict[str, str]]:
+    counts: dict[str, Any] = {name: getattr(area, name) for name in COUNTS}
+    reasons = dict.fromkeys(COUNTS, "The reports do not give this count.")
+    if run.tool == "quartus":
+        counts["slices"] = area.logic_elements if area.alms is None else area.alms
+        if area is run and run.alms and run.virtual_pin_alms:
+            counts["slices"] = max(0, run.alms - run.virtual_pin_alms)
+        reasons["luts"] = "Only the .fit.rpt file gives this count."
+        reasons["brams"] = "Only the .fit.rpt file gives this count, and only if all blocks are of one size."
+        if area.brams is None and area.memory_bits == 0:
+            counts["brams"] = 0
+    elif run.tool == "ise":
+        # Map leaves out the lines of what the design does not use.
+        counts |= {name: 0 for name in ("ffs", "dsps", "brams") if getattr(run, name) is None}
+        reasons["brams"] = "The hierarchy table does not tell half blocks from whole ones."
+    else:
+        reasons["slices"] = (
+            "A hierarchical report counts no slices. Add one from report_utilization without that option."
+        )
+    if run.stage == "synthesized":
+        counts["slices"], reasons["slices"] = None, "The design was not placed."
+    return counts, {name: reasons[name] for name in COUNTS if counts[name] is None}
+
+
+def _has_paths(clock: Clock) -> bool:
+    return clock.wns_ns is not None or clock.fmax_mhz is not None
+
+
+def ranking_clock(run: VendorRun, name: str | None) -> Clock | None:
+    if name is not None and run.clocks:
+        by_name = {clock.name: clock for clock in run.clocks}
+        if name not in by_name:
+            raise not_one_of("clock", name, list(by_name), "is not a clock of this run")
+        return by_name[name]
+    candidates = [clock for clock in run.clocks if _has_paths(clock)]
+    own = [clock for clock in candidates if not clock.is_jtag]
+    # There is nothing to choose among clocks that give no fmax.
+    rivals = [clock for clock in own if clock.fmax_mhz and not (clock.automatic and run.tool == "ise")]
+    if len(rivals) > 1 and run.stage != "synthesized":
+        names = describe([clock.name for clock in rivals])
+        message = f"clock: several clocks have timed paths: {names}. Name the one that ranks, with --clock."
+        raise InvalidInputError(Problem(field="clock", message=message, allowed=names))
+    if not rivals and len(own) > 1:
+        return None
+    return next(iter(rivals or own or candidates), None)
+
+
+def _fmax(run: VendorRun, clock: Clock | None) -> tuple[float | None, str | None]:
+    """The highest frequency at which the clock passes its own checks, with this run's other figure; or why none."""
+    if reason := _why_no_fmax(run, clock):
+        return None, reason
+    assert clock
+    if not clock.reachable_mhz:
+        return None, "The clock is slower than 0.01 MHz."
+    if clock.is_capped:
+        return clock.reachable_mhz, f"Capped by {clock.limit_cause}; setup slack alone gives {clock.fmax_mhz:g} MHz."
+    if clock.is_lower_bound:
+        return clock.reachable_mhz, f"A lower bound: the worst path alone allows {clock.worst_path_mhz:g} MHz."
+    return clock.reachable_mhz, None
+
+
+def _why_no_fmax(run: VendorRun, clock: Clock | None) -> str | None:
+    if run.stage == "synthesized":
+        if run.routed:
+            return "The counts are from before placement. Add a utilization report of the routed design."
+        return "The design was only synthesised, so its delays are estimates."
+    if not run.timed:
+        return "There is no timing report from after routing."
+    if not run.setup_checked:
+        return "The timing summary has hold checks only. Write it without -hold or -delay_type min."
+    if clock and clock.is_jtag:
+        return f"{clock.name} is the JTAG clock, not the design's. Constrain the design's clock."
+    if run.tool == "quartus" and run.clocks and all(one.period_ns is None for one in run.clocks):
+        return "The timing summary gives no Fmax. Add the .sta.rpt file."
+    if clock is None:
+        constrained = any(not one.automatic or run.tool != "ise" for one in run.clocks)
+        return "No clock has a path between its own registers." if constrained else "No clock was constrained."
+    if clock.automatic and run.tool == "ise":
+        return f"{clock.name} has no PERIOD constraint."
+    if clock.fmax_mhz is None:
+        return f"No path that starts and ends on {clock.name} was timed."
+    if run.tool == "vivado" and (clock.period_ns or 0) * clock.fmax_mhz / 1000 > _MOST_RELAXED:
+        return f"{clock.name} has so long a period that rounding hides its delays in the slack. Constrain it tighter."
+    if clock.hold_violated:
+        return f"{clock.name} violates hold time, which no frequency mends."
+    return None
+
+
+def _timing(run: VendorRun, clock: Clock) -> ClockTiming:
+    return ClockTiming(
+        name=clock.name,
+        period_ns=clock.period_ns,
+        fmax_mhz=_fmax(run, clock)[0],
+        wns_ns=clock.slack_ns,
+        tns_ns=clock.tns_ns,
+        hold_slack_ns=clock.hold_ns,
+    )

@@ -1,0 +1,1 @@
+"""Reading jobs, sweeps, results, logs and artifacts."""

@@ -1,0 +1,104 @@
+"""Queries for jobs, sweeps and results, which the API and the pages share."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from sqlalchemy import func, select
+from sqlalchemy.orm import Session, selectinload
+
+from ...jobs.api.answers import CANCELLED, FAILED, QUEUED, RUNNING, STATUSES, SUCCEEDED, Job, Page, Sweep
+from ...jobs.spec.job import PARAMS
+from ..context import Service
+from ..database.tables import JobRow, SweepRow, moment
+from ..errors import NotFoundError
+from ..paging import Paging
+from ..queue.waiting import WaitingReasons
+from ..results.filters import Filters
+from ..results.job_view import job_view
+from ..results.tables import ResultRow
+
+JOBS = select(JobRow).options(selectinload(JobRow.tasks))
+
+
+def find_job(session: Session, job_id: str) -> JobRow:
+    if row := session.scalar(JOBS.where(JobRow.id == job_id)):
+        return row
+    raise NotFoundError(f"There is no job {job_id}.")
+
+
+def get_job(service: Service, job_id: str) -> Job:
+    with service.database.read() as session:
+        return job_view(find_job(session, job_id), WaitingReasons(session, service))
+
+
+def list_jobs(service: Service, filters: Filters, paging: Paging) -> Page[Job]:
+    with service.database.read() as session:
+        rows, cursor = paging.rows(session, JOBS.where(*filters), JobRow.serial)
+        return Page(items=_views(session, service, rows), next=cursor)
+
+
+def all_jobs(service: Service, filters: Filters) -> Iterator[Job]:
+    paging = Paging(limit=500)
+    while True:
+        page = list_jobs(service, filters, paging)
+        yield from page.items
+        if page.next is None:
+            return
+        paging = Paging(int(page.next), paging.limit)
+
+
+def only_results(filters: Filters) -> Filters:
+    """Turns filters on the table of results into one on jobs."""
+    return [JobRow.serial.in_(select(ResultRow.serial).where(*filters))]
+
+
+def parameter_columns(service: Service, filters: Filters) -> set[str]:
+    """The CSV columns of the parameters that these jobs have."""
+    with service.database.read() as session:
+        texts = session.scalars(select(JobRow.params).where(*filters).execution_options(yield_per=1000))
+        return {PARAMS + pair.partition("=")[0] for text in texts for pair in text.split(",") if pair}
+
+
+def get_sweep(service: Service, sweep_id: str, with_jobs: bool) -> Sweep:
+    with service.database.read() as session:
+        row = session.scalar(select(SweepRow).where(SweepRow.id == sweep_id))
+        if row is None:
+            raise NotFoundError(f"There is no sweep {sweep_id}.")
+        query = JOBS.where(JobRow.sweep_id == sweep_id).order_by(JobRow.serial)
+        return _sweep_view(session, row, _views(session, service, session.scalars(query).all()) if with_jobs else [])
+
+
+def list_sweeps(service: Service, paging: Paging) -> Page[Sweep]:
+    with service.database.read() as session:
+        rows, cursor = paging.rows(session, select(SweepRow), SweepRow.serial)
+        return Page(items=[_sweep_view(session, row, []) for row in rows], next=cursor)
+
+
+def _views(session: Session, service: Service, rows: Sequence[JobRow]) -> list[Job]:
+    why_waiting = WaitingReasons(session, service)
+    return [job_view(row, why_waiting) for row in rows]
+
+
+def _sweep_view(session: Session, row: SweepRow, jobs: list[Job]) -> Sweep:
+    groups = (JobRow.status, JobRow.failure_kind)
+    counts = Counter[str]()
+    broken = 0
+    for status, kind, count in session.execute(
+        select(*groups, func.count()).where(JobRow.sweep_id == row.id).group_by(*groups)
+    ):
+        counts[status] += count
+        broken += count if status == FAILED and kind != "does_not_fit" else 0
+    if counts[QUEUED] or counts[RUNNING]:
+        status = QUEUED if counts[QUEUED] == counts.total() else RUNNING
+    else:
+        status = CANCELLED if counts[CANCELLED] else FAILED if broken else SUCCEEDED
+    return Sweep(
+        id=row.id,
+        name=row.name,
+        status=status,
+        counts={name: counts[name] for name in STATUSES},
+        jobs=jobs,
+        skipped=row.skipped,
+        submitter=row.submitter,
+        created_at=moment(row.created_at),
+    )

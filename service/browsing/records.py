@@ -1,0 +1,103 @@
+"""What a job's stages left: commands, logs, critical paths, artifacts and sources."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from ...jobs.api.answers import Artifact, LogChunk, Page, Stage
+from ...jobs.catalogue.devices import Resources
+from ...jobs.stages.figures import PathStep
+from ..context import Service
+from ..database.tables import ArtifactRow, JobRow, LogRow, SourceRow, TaskRow
+from ..errors import NotFoundError
+from ..paging import Paging
+from ..queue.stages import counted_runs
+from ..results.job_view import failure_of, shown_status
+
+_SOURCES = "sources/"
+# What the routed design has more or less than its instances on their own.
+ACROSS = "(across modules)"
+
+
+def stages(session: Session, job: JobRow) -> list[Stage]:
+    return [
+        Stage(
+            name=task.name,
+            status=shown_status(task),
+            cached=task.cached_from is not None,
+            attempts=task.attempt,
+            worker=task.worker_name,
+            seconds=task.seconds,
+            tools=task.identity["tools"] if task.identity else {},
+            commands=session.get_one(TaskRow, task.origin_id).commands or [],
+            failure=failure_of(task),
+        )
+        for task in job.current_tasks
+    ]
+
+
+def critical_path(session: Session, job: JobRow, seed: int) -> list[PathStep]:
+    return [PathStep.model_validate(step) for step in _counted_run(session, job, seed).critical_path or []]
+
+
+def modules(session: Session, job: JobRow, seed: int) -> dict[str, Resources]:
+    """A vendor's run has its own. The open flow's are from a synthesis apart, so they need an entry to add up."""
+    run, synthesis = _counted_run(session, job, seed), job.task_of("synthesise")
+    apart = synthesis and session.get_one(TaskRow, synthesis.origin_id).modules
+    areas = {path: Resources(**area) for path, area in (apart or run.modules or {}).items()}
+    if apart and run.figures:
+        total = run.figures
+        rest = Resources(**{name: total[name] - sum(area[name] for area in apart.values()) for name, _ in Resources()})
+        areas |= {ACROSS: rest} if rest != Resources() else {}
+    return areas
+
+
+def _counted_run(session: Session, job: JobRow, seed: int) -> TaskRow:
+    return session.get_one(TaskRow, next(task for task in counted_runs(job) if task.seed == seed).origin_id)
+
+
+def log_chunks(session: Session, job: JobRow, paging: Paging) -> Page[LogChunk]:
+    """In the order in which they were written. A cached stage shows the log of the run that it came from."""
+    names = {task.origin_id: task.name for task in job.tasks}
+    rows, cursor = paging.rows(session, select(LogRow).where(LogRow.task_id.in_(names)), LogRow.id, newest_first=False)
+    chunks = [
+        LogChunk(cursor=str(row.id), stage=names[row.task_id], attempt=row.attempt, text=row.text) for row in rows
+    ]
+    return Page(items=chunks, next=cursor)
+
+
+def stage_logs(session: Session, job: JobRow) -> dict[str, str]:
+    """The whole log of each stage, with all its attempts."""
+    query = select(LogRow.text).order_by(LogRow.id)
+    return {
+        task.name: "".join(session.scalars(query.where(LogRow.task_id == task.origin_id))) for task in job.current_tasks
+    }
+
+
+def artifacts(session: Session, job: JobRow) -> list[Artifact]:
+    sources = [
+        Artifact(name=_SOURCES + name, size=len(session.get_one(SourceRow, digest).content), sha256=digest)
+        for name, digest in job.sources.items()
+    ]
+    return sources + [
+        Artifact(name=f"{task.name}/{row.name}", size=row.size, sha256=row.digest)
+        for task in job.current_tasks
+        for row in _artifact_rows(session, task)
+    ]
+
+
+def artifact_content(service: Service, session: Session, job: JobRow, name: str) -> bytes | Path:
+    """The content of a source, or the file of any other artifact."""
+    digest = next((artifact.sha256 for artifact in artifacts(session, job) if artifact.name == name), None)
+    if digest and name.startswith(_SOURCES):
+        return session.get_one(SourceRow, digest).content
+    if digest and service.blobs.size(digest) is not None:
+        return service.blobs.path(digest)
+    raise NotFoundError(f"Job {job.id} has no artifact {name}. Old ones may have been pruned.")
+
+
+def _artifact_rows(session: Session, task: TaskRow) -> Sequence[ArtifactRow]:
+    query = select(ArtifactRow).where(ArtifactRow.task_id == task.origin_id).order_by(ArtifactRow.name)
+    return session.scalars(query).all()

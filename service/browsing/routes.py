@@ -1,0 +1,118 @@
+"""Reading jobs, sweeps and results."""
+
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from fastapi import APIRouter, Depends, Query, Request, Response
+from fastapi.responses import FileResponse, PlainTextResponse, StreamingResponse
+
+from ...jobs.api.answers import Artifact, Job, LogChunk, Page, Stage, Sweep
+from ..access.roles import READ
+from ..context import Service, ServiceDep
+from ..paging import Paging, PagingDep
+from ..results.filters import Filters, filter_names, job_filters, result_filters
+from . import queries, records, streams
+
+router = APIRouter(dependencies=[READ])
+
+_NOT_FILTERS = ("cursor", "limit", "format")
+
+
+async def _filters(request: Request) -> Filters:
+    return job_filters(request.query_params.multi_items(), _NOT_FILTERS)
+
+
+FiltersDep = Annotated[Filters, Depends(_filters)]
+Format = Annotated[Literal["json", "csv"], Query(description="`csv` gives every matching row, without paging.")]
+WithJobs = Annotated[bool, Query(description="With `false` the answer has only the counts, which is quicker.")]
+
+
+def filter_parameters(results: bool = False) -> dict[str, Any]:
+    """For the OpenAPI document."""
+    about = {"in": "query", "description": "A filter; repeat it for any of several.", "schema": {"type": "string"}}
+    return {"parameters": [{"name": name, **about} for name in filter_names(results)]}
+
+
+FILTERS = filter_parameters()
+CSV: dict[int | str, dict[str, Any]] = {200: {"content": {"text/csv": {"schema": {"type": "string"}}}}}
+_TEXT: dict[int | str, dict[str, Any]] = {200: {"content": {"text/plain": {"schema": {"type": "string"}}}}}
+
+
+def _jobs(service: Service, filters: Filters, paging: Paging, format: str, name: str) -> Page[Job] | Response:
+    if format == "json":
+        return queries.list_jobs(service, filters, paging)
+    headers = {"Content-Disposition": f'attachment; filename="{name}.csv"'}
+    return StreamingResponse(streams.as_csv(service, filters), media_type="text/csv", headers=headers)
+
+
+@router.get(
+    "/results", tags=["results"], response_model=Page[Job], responses=CSV, openapi_extra=filter_parameters(True)
+)
+def list_results(
+    service: ServiceDep, request: Request, paging: PagingDep, format: Format = "json"
+) -> Page[Job] | Response:
+    """The latest job with figures for each configuration, branch and tool version."""
+    filters = result_filters(request.query_params.multi_items(), _NOT_FILTERS)
+    return _jobs(service, queries.only_results(filters), paging, format, "results")
+
+
+@router.get("/jobs", tags=["jobs"], response_model=Page[Job], responses=CSV, openapi_extra=FILTERS)
+def list_jobs(
+    service: ServiceDep, filters: FiltersDep, paging: PagingDep, format: Format = "json"
+) -> Page[Job] | Response:
+    """Every job, newest first."""
+    return _jobs(service, filters, paging, format, "jobs")
+
+
+@router.get("/jobs/{job_id}", tags=["jobs"])
+def get_job(service: ServiceDep, job_id: str) -> Job:
+    """One job, with its figures once it has succeeded."""
+    return queries.get_job(service, job_id)
+
+
+@router.get("/jobs/{job_id}/stages", tags=["jobs"])
+def list_stages(service: ServiceDep, job_id: str, paging: PagingDep) -> Page[Stage]:
+    """Each stage so far, with its worker, tools and commands."""
+    with service.database.read() as session:
+        return paging.of(records.stages(session, queries.find_job(session, job_id)))
+
+
+@router.get("/jobs/{job_id}/logs", tags=["jobs"], response_model=Page[LogChunk], responses=_TEXT)
+def get_logs(
+    service: ServiceDep, job_id: str, paging: PagingDep, format: Literal["json", "text"] = "json"
+) -> Page[LogChunk] | Response:
+    """The tools' output, while they run too. To follow it, ask again with the `cursor` of the last chunk."""
+    with service.database.read() as session:
+        job = queries.find_job(session, job_id)
+        if format == "json":
+            return records.log_chunks(session, job, paging)
+        return PlainTextResponse(
+            "".join(f"== {name}\n{log}\n" for name, log in records.stage_logs(session, job).items())
+        )
+
+
+@router.get("/jobs/{job_id}/artifacts", tags=["jobs"])
+def list_artifacts(service: ServiceDep, job_id: str, paging: PagingDep) -> Page[Artifact]:
+    """Sources, scripts, logs, reports, critical paths, and the waveform of a wrong result."""
+    with service.database.read() as session:
+        return paging.of(records.artifacts(session, queries.find_job(session, job_id)))
+
+
+@router.get("/jobs/{job_id}/artifacts/{name:path}", tags=["jobs"], response_class=Response, responses=_TEXT)
+def get_artifact(service: ServiceDep, job_id: str, name: str) -> Response:
+    """One artifact. It is always sent as plain text, so that a browser never runs it."""
+    with service.database.read() as session:
+        content = records.artifact_content(service, session, queries.find_job(session, job_id), name)
+    return FileResponse(content, media_type="text/plain") if isinstance(content, Path) else PlainTextResponse(content)
+
+
+@router.get("/sweeps", tags=["sweeps"])
+def list_sweeps(service: ServiceDep, paging: PagingDep) -> Page[Sweep]:
+    """Every sweep, newest first, without its jobs."""
+    return queries.list_sweeps(service, paging)
+
+
+@router.get("/sweeps/{sweep_id}", tags=["sweeps"])
+def get_sweep(service: ServiceDep, sweep_id: str, jobs: WithJobs = True) -> Sweep:
+    """One sweep, with its jobs and the combinations that were skipped."""
+    return queries.get_sweep(service, sweep_id, jobs)

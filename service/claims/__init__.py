@@ -1,1 +1,0 @@
-"""What the papers claim, checked against stored results."""

@@ -1,0 +1,54 @@
+"""Which boards suit which work. These are pure functions."""
+
+from dataclasses import dataclass
+
+from pydantic import BaseModel, ConfigDict
+
+from ...jobs.api.protocol import WorkerInfo
+from ...jobs.basics.digests import json_digest
+from ...jobs.catalogue.boards import ANY, VIRTUAL, Board
+
+
+class BoardDemand(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+    # A kind of board, `any` physical one that carries the device, or `virtual`.
+    name: str
+    device: str | None = None
+    # Of the description that the bitstream was built from. A board that is described otherwise may have other pins.
+    digest: str | None = None
+    # A self-test runs on this board alone, even if it is set aside.
+    only: str | None = None
+    # Boards on which this check has met a fault.
+    tried: tuple[str, ...] = ()
+
+    @property
+    def text(self) -> str:
+        if self.only:
+            return f"the board {self.only}"
+        if self.name == VIRTUAL:
+            return "a virtual board"
+        return f"a board with {self.device}" if self.name == ANY else f"a board {self.name} with {self.device}"
+
+
+@dataclass(frozen=True)
+class Candidate:
+    key: str
+    # None for a virtual board.
+    kind: Board | None
+
+
+def attached(worker: WorkerInfo) -> list[Candidate]:
+    """The key stays the same when a worker restarts, so that a bad board is still set aside afterwards."""
+    return [Candidate(f"{worker.name}:{board.id}", board.board) for board in worker.boards]
+
+
+def suitable(demand: BoardDemand, worker: WorkerInfo) -> list[Candidate]:
+    return [board for board in attached(worker) if demand.only in (None, board.key) and _suits(demand, board.kind)]
+
+
+def _suits(demand: BoardDemand, kind: Board | None) -> bool:
+    if kind is None or demand.name == VIRTUAL:
+        return kind is None and demand.name == VIRTUAL
+    described_alike = demand.digest in (None, json_digest(kind.model_dump(mode="json")))
+    return demand.name in (ANY, kind.name) and kind.device == demand.device and described_alike

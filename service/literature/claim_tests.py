@@ -1,0 +1,165 @@
+"""Holds each claim to the results of one part and one version of the tools."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from math import inf
+
+from sqlalchemy import func, select
+from sqlalchemy.orm import Session
+
+from ...hdl.catalogue import algorithms
+from ...hdl.description import HARD_VERSIONS, PIPELINED_VERSIONS
+from ...jobs.api.claims import DOES_NOT_HOLD, HOLDS, NOT_MEASURED, ClaimCheck, Evidence
+from ...jobs.basics.caveats import distinct
+from ...jobs.catalogue.devices import known_device
+from ...jobs.catalogue.toolchains import DEFAULT_STRATEGY
+from ...jobs.literature.references import paper_of
+from ..browsing import records
+from ..database.tables import JobRow
+from ..queue.stages import counted_runs
+from ..results.filters import result_filters
+from ..results.rankings import groups
+from ..results.tables import ResultRow
+from .claim_points import Place, Point, Points
+from .claims import CLAIMS, PARTS, UNFOLDED, Claim, Test
+
+_ALGORITHMS = sorted({name for claim in CLAIMS for name in claim.algorithms})
+# A target or a strategy changes what the tools aim for, so such results are not held against others.
+_PLAIN = (ResultRow.strategy == DEFAULT_STRATEGY, ResultRow.target_mhz.is_(None))
+MOST_RESULTS = 1000
+
+
+def flows(session: Session) -> list[ResultRow]:
+    """A result of each part and version of the tools that has multipliers: today's method first, then the most."""
+    counts = Counter[str]()
+    rows: dict[str, ResultRow] = {}
+    for group in groups(session, result_filters([])):
+        if group.best.operation:
+            counts[group.best.flow_key] += group.count
+            rows[group.best.flow_key] = group.best
+    return sorted((rows[key] for key, _ in counts.most_common()), key=lambda row: row.superseded)
+
+
+def results_of(session: Session, flow: str) -> Sequence[ResultRow]:
+    """The latest of each configuration, whatever its branch."""
+    latest = select(func.max(ResultRow.serial)).where(ResultRow.flow_key == flow).group_by(ResultRow.series_key)
+    wanted = (ResultRow.serial.in_(latest.correlate(None)), ResultRow.algorithm.in_(_ALGORITHMS), *_PLAIN)
+    return session.scalars(select(ResultRow).where(*wanted).order_by(ResultRow.serial.desc()).limit(MOST_RESULTS)).all()
+
+
+def check_claims(session: Session, rows: Sequence[ResultRow], claims: Sequence[Claim] = CLAIMS) -> list[ClaimCheck]:
+    places = [(row, _place(row)) for row in rows]
+    return [_check(session, claim, places) for claim in claims]
+
+
+def figure(row: ResultRow, metric: str) -> float | None:
+    """A column, or one of the figures that only the claims use."""
+    if metric == "efficiency":
+        return row.n_bits / row.latency_us / row.slices if row.n_bits and row.latency_us and row.slices else None
+    if metric == "cycles_per_interval":
+        return row.cycles / row.interval if row.cycles and row.interval else None
+    if metric == "interval_atp":
+        return row.atp * row.interval / row.cycles if row.atp and row.cycles and row.interval else None
+    if metric == "fitting_dsps":
+        wide, narrow = sorted(
+            (device.dsp_bits if (device := known_device(row.device)) else None) or (0, 0), reverse=True
+        )
+        # AMD's multipliers are signed, which costs a bit on each side.
+        signed = bool(device and device.dsp_signed)
+        fits = row.version in HARD_VERSIONS and (row.k or 0) + signed <= narrow and row.settings["w"] + signed <= wide
+        return row.dsps if fits else None
+    return getattr(row, metric)
+
+
+def _place(row: ResultRow) -> Place:
+    """Parameters that do not apply to a version have their default, so that versions can be compared."""
+    defaults = {parameter.name: parameter.default for parameter in algorithms()[row.name].parameters}
+    place = {"algorithm": row.name, "n_bits": row.n_bits, "k": row.k, "version": row.version} | defaults | row.settings
+    if "rows" in place:
+        version = place.pop("version")
+        place |= {"hard": version in HARD_VERSIONS} | ({} if version in PIPELINED_VERSIONS else {"rows": UNFOLDED})
+    return place
+
+
+def _check(session: Session, claim: Claim, places: list[tuple[ResultRow, Place]]) -> ClaimCheck:
+    own = [(row, place) for row, place in places if row.name in claim.algorithms and claim.covers(place)]
+
+    def measure(metric: str) -> Points:
+        if metric == "unfolded_routing":
+            found = ((row, at, _routing_share(session, row)) for row, at in own if at["rows"] == UNFOLDED)
+        else:
+            found = ((row, at, figure(row, metric)) for row, at in own)
+        return Points(Point(at, value, (row.id,)) for row, at, value in found if value is not None)
+
+    first = places[0][0] if places else None
+    device, paper = first and known_device(first.device), paper_of(claim.algorithms[0]) or ""
+    if claim.family and not (device and device.family == claim.family):
+        status, reason, evidence = (
+            NOT_MEASURED,
+            f"It compares with figures from {PARTS[paper]}, so it needs that part.",
+            [],
+        )
+    else:
+        status, reason, evidence = _judge(claim, measure)
+    used = {job for item in evidence for job in item.jobs}
+    return ClaimCheck(
+        claim=claim.id,
+        paper=paper,
+        text=claim.text,
+        papers_part=PARTS[paper],
+        device=first and first.device,
+        tools=first and first.tools,
+        origin=first and first.origin,
+        status=status,
+        reason=reason,
+        evidence=evidence,
+        caveats=distinct(caveat for row, _ in own if row.id in used for caveat in row.caveat_list),
+    )
+
+
+def _judge(claim: Claim, measure: Callable[[str], Points]) -> tuple[str, str | None, list[Evidence]]:
+    """One clear exception refutes a claim. To hold, each of its tests needs more clear points than doubtful ones."""
+    by_test = [(test, [_evidence(test, point) for point in test.points(measure)]) for test in claim.tests]
+    evidence = [item for _, items in by_test for item in items]
+    if any(item.holds is False for item in evidence):
+        return DOES_NOT_HOLD, None, evidence
+    for test, items in by_test:
+        if not items:
+            return NOT_MEASURED, f"No stored results give: {test.label}.", evidence
+        if 2 * sum(item.holds is None for item in items) >= len(items):
+            return NOT_MEASURED, "The difference is within placement noise.", evidence
+    return HOLDS, None, evidence
+
+
+def _evidence(test: Test, point: Point) -> Evidence:
+    margin = 1 + test.noise
+    inside = test.lowest * margin <= point.value <= test.highest / margin
+    near = test.lowest / margin <= point.value <= test.highest * margin
+    if test.lowest and test.highest < inf:
+        limits = f"{test.lowest:g} to {test.highest:g}"
+    else:
+        limits = f"at least {test.lowest:g}" if test.lowest else f"at most {test.highest:g}"
+    defaults = {
+        p.name: p.default
+        for name in algorithms()
+        if name == point.at.get("algorithm")
+        for p in algorithms()[name].parameters
+    }
+    shown = {
+        name: "all" if value == UNFOLDED else value for name, value in point.at.items() if defaults.get(name) != value
+    }
+    return Evidence(
+        test=f"{test.label}: {limits}",
+        at=", ".join(str(value) if name == "algorithm" else f"{name} {value}" for name, value in shown.items()),
+        value=float(f"{point.value:.4g}"),
+        holds=inside or (None if near else False),
+        jobs=list(dict.fromkeys(point.jobs)),
+    )
+
+
+def _routing_share(session: Session, row: ResultRow) -> float | None:
+    """Over the critical paths of all its seeds."""
+    job = session.get_one(JobRow, row.serial)
+    steps = [step for task in counted_runs(job) for step in records.critical_path(session, job, task.seed)]
+    total = sum(step.delay_ns for step in steps)
+    return sum(step.delay_ns for step in steps if step.kind == "routing") / total if total else None

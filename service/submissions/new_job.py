@@ -1,0 +1,98 @@
+"""Makes the stored job of a spec."""
+
+import re
+from dataclasses import asdict
+
+from ...hdl.description import Core
+from ...hdl.sources import sources
+from ...jobs.api.answers import QUEUED
+from ...jobs.basics.digests import content_digest, json_digest
+from ...jobs.catalogue.boards import VIRTUAL, boards, virtual_board
+from ...jobs.catalogue.capacity import least_needed, shortfall
+from ...jobs.catalogue.devices import find_device
+from ...jobs.catalogue.toolchains import ESTIMATOR
+from ...jobs.spec.effort import MOST_VECTORS, vector_count
+from ...jobs.spec.job import JobSpec
+from ...jobs.spec.sweep import SweepPlan
+from ...jobs.stages.figures import METHOD, Failure
+from ..database.tables import Document, JobRow, searchable
+
+_SERIES = {"algorithm", "device", "toolchain", "n_bits", "k", "version", "target_mhz", "strategy"}
+_FILTERED = {*_SERIES, "modulus", "seeds", "board"}
+
+
+def job_row(job_id: str, spec: JobSpec, plan: SweepPlan, submitter: str, contents: dict[str, bytes]) -> JobRow:
+    """Adds the sources of a built-in core to `contents`. A design must have been gathered."""
+    rtl = _design(spec) if spec.design else _core(spec, contents)
+    git = spec.design and spec.design.git
+    on_a_branch = git and not re.fullmatch("[0-9a-f]{7,64}|HEAD|refs/tags/.*", git.ref)
+    row = JobRow(
+        **spec.model_dump(include=_FILTERED),
+        **rtl,
+        id=job_id,
+        status=QUEUED,
+        spec=spec.model_dump(mode="json"),
+        params=searchable(spec.params),
+        source_hash=json_digest(rtl["sources"]),
+        branch=plan.branch or (git.ref.removeprefix("refs/heads/") if git and on_a_branch else None),
+        commit=git.commit if git else plan.commit,
+        dirty=plan.dirty and not git,
+        board_kind=_board_kind(spec),
+        imported=False,
+        method=METHOD,
+        fresh=plan.fresh,
+        auxiliary=plan.auxiliary,
+        submitter=submitter,
+        priority=plan.priority,
+        round=0,
+        tasks=[],
+    )
+    label(row, spec, "estimated" if spec.toolchain == ESTIMATOR else "measured", spec.fmax_method)
+    return row
+
+
+def label(row: JobRow, spec: JobSpec, origin: str, fmax_method: str | None) -> None:
+    row.origin, row.fmax_method = origin, fmax_method
+    design = spec.design and (spec.design.name, spec.design.clock, spec.design.defines)
+    row.series_key = json_digest([spec.model_dump(include={*_SERIES, "params"}), design, origin, fmax_method])
+
+
+def _design(spec: JobSpec) -> Document:
+    assert spec.design
+    contract = spec.contract()
+    return {
+        "design": spec.design.name,
+        "sources": spec.design.files,
+        "contract": contract and asdict(contract),
+        "vectors": MOST_VECTORS if contract else 0,
+    }
+
+
+def _core(spec: JobSpec, contents: dict[str, bytes]) -> Document:
+    core = spec.core()
+    files = {name: text.encode() for name, text in sources(core).items()}
+    digests = {name: content_digest(content) for name, content in files.items()}
+    contents.update((digests[name], content) for name, content in files.items())
+    misfit = _misfit(spec, core)
+    return {
+        "sources": digests,
+        "contract": asdict(core.contract),
+        "vectors": vector_count(core, spec.hard_multipliers),
+        "failure": misfit and misfit.model_dump(),
+    }
+
+
+def _misfit(spec: JobSpec, core: Core) -> Failure | None:
+    device = find_device(spec.device)
+    needed = least_needed(core.demand, spec.hard_multipliers, device)
+    if message := shortfall(needed, device, at_least=True):
+        needs = {name: count for name, count in needed if count}
+        has = dict(device.capacity or {})
+        return Failure(kind="does_not_fit", message=message, details={"needs": needs, "has": has})
+    return None
+
+
+def _board_kind(spec: JobSpec) -> Document | None:
+    """None for `any` and for a user's own board, until a worker that has one says what it is."""
+    kind = virtual_board(find_device(spec.device)) if spec.board == VIRTUAL else boards().get(spec.board or "")
+    return kind and kind.model_dump(mode="json")

@@ -1,0 +1,150 @@
+"""The fresh folder in which a stage runs its tools: under the guard, within limits, and with a live log."""
+
+import codecs
+import os
+import shlex
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, nullcontext
+from dataclasses import dataclass, field
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import IO, Any
+
+from ...jobs.stages.figures import Failure, FailureKind
+from . import guard
+
+# A tool sees only these, so that neither a worker's token nor a stray setting reaches it.
+_INHERITED = ("PATH", "HOME", "LD_LIBRARY_PATH", "SYSTEMROOT", "USERPROFILE", "LOCALAPPDATA", "SDKROOT")
+_POLL_S = 0.1
+
+
+class StageError(Exception):
+    """A stage ended without figures."""
+
+    def __init__(self, kind: FailureKind, message: str, **details: Any) -> None:
+        super().__init__(message)
+        self.failure = Failure(kind=kind, message=message, details=details)
+
+
+class LicenceBusyError(Exception):
+    """Every licence of the tool is in use. The stage will be tried again, and this does not count as a fault."""
+
+
+class StoppedError(Exception):
+    """The stage was told to stop, and its tool has been killed."""
+
+
+@dataclass(frozen=True)
+class Tool:
+    """A program, be it native or WebAssembly. `name` is what a person would type to run it."""
+
+    name: str
+    command: tuple[str, ...]
+    environment: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass
+class Workspace:
+    folder: Path
+    time_limit_s: float = float("inf")
+    memory_mb: int = 0
+    stop: threading.Event = field(default_factory=threading.Event)
+    log: Callable[[str], None] = lambda _: None
+    commands: list[str] = field(default_factory=list)
+    kept: list[str] = field(default_factory=list)
+    products: list[str] = field(default_factory=list)
+    started: float = field(default_factory=time.monotonic)
+
+    def write(self, files: Mapping[str, str]) -> None:
+        for name, text in files.items():
+            (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (self.folder / name).write_text(text, encoding="utf-8", newline="\n")
+
+    def read(self, name: str) -> str:
+        return (self.folder / name).read_text(encoding="utf-8", errors="replace")
+
+    def keep(self, *names: str) -> None:
+        """Marks files as artifacts. Those that exist when the stage ends are stored, also after a failure."""
+        self.kept += [name for name in names if name not in self.kept]
+
+    def hand_on(self, *names: str) -> None:
+        """Marks files, which must lie in the folder itself, as artifacts that the later stages take."""
+        self.keep(*names)
+        self.products += [name for name in names if name not in self.products]
+
+    def run(self, tool: Tool, arguments: Sequence[str], output: str, inside: str = ".", data: str | None = None) -> int:
+        """Runs a tool, `inside` a subfolder if given, with its console in the file `output`, and returns its status.
+
+        For a tool that prints its product, `data` names a file that gets its standard output and none of its warnings.
+        """
+        self.commands.append(shlex.join([tool.name, *arguments]))
+        self.log(f"$ {self.commands[-1]}\n")
+        with (self.folder / data).open("wb") if data else nullcontext() as product:
+            status = self._run_guarded(tool, arguments, self.folder / output, self.folder / inside, product)
+        if status == guard.NOT_STARTED:
+            raise StageError("infrastructure", f"{tool.name} could not be started: {self.read(output).strip()}")
+        if status == guard.OUT_OF_MEMORY:
+            message = f"{tool.name} needed more than the {self.memory_mb} MB that the worker allows one task."
+            raise StageError("infrastructure", message, memory_mb=self.memory_mb)
+        if status == guard.KILLED or status < 0:
+            raise StageError("infrastructure", f"{tool.name} was ended by a signal, perhaps for lack of memory.")
+        if status and "No space left on device" in self.read(output):
+            raise StageError("infrastructure", f"{tool.name} stopped because the worker's disk is full.")
+        return status
+
+    def _run_guarded(
+        self, tool: Tool, arguments: Sequence[str], output: Path, folder: Path, product: IO[bytes] | None
+    ) -> int:
+        environment = {name: os.environ[name] for name in _INHERITED if name in os.environ}
+        environment |= {"LC_ALL": "C", "TMPDIR": str(self.folder), **tool.environment}
+        command = [sys.executable, "-P", guard.__file__, str(self.memory_mb), *tool.command, *arguments]
+        decoder = codecs.getincrementaldecoder("utf-8")(errors="replace")
+        # The guard has its own session, or a Ctrl-C would reach the tool first and look like a crash. Leaving this
+        # block closes the guard's pipe and waits for it.
+        with (
+            output.open("wb") as sink,
+            output.open("rb") as tail,
+            subprocess.Popen(
+                command,
+                cwd=folder,
+                env=environment,
+                stdin=subprocess.PIPE,
+                stdout=product or sink,
+                stderr=sink,
+                start_new_session=True,
+            ) as process,
+        ):
+            while True:
+                status = _wait(process)
+                if text := decoder.decode(tail.read()):
+                    self.log(text)
+                if status is not None:
+                    return status
+                if self.stop.is_set():
+                    raise StoppedError
+                if time.monotonic() - self.started > self.time_limit_s:
+                    raise StageError("timeout", f"{tool.name} did not finish within {self.time_limit_s:g} s.")
+
+
+def _wait(process: subprocess.Popen[bytes]) -> int | None:
+    try:
+        return process.wait(_POLL_S)
+    except subprocess.TimeoutExpired:
+        return None
+
+
+@contextmanager
+def fresh_workspace(parent: Path | None = None, **settings: Any) -> Iterator[Workspace]:
+    with TemporaryDirectory(prefix="montbench-", dir=parent, ignore_cleanup_errors=True) as folder:
+        yield Workspace(Path(folder), **settings)
+
+
+def error_lines(log: str) -> str:
+    """The lines of a tool's log that name an error, or else its last ones."""
+    lines = [line.strip() for line in log.splitlines() if line.strip()]
+    errors = [line for line in lines if "ERROR" in line or "error:" in line]
+    return " ".join(dict.fromkeys(errors[:3] or lines[-3:]))[:1000]

@@ -1,0 +1,1 @@
+"""The runners of the stages that need no toolchain."""

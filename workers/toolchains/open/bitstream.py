@@ -1,0 +1,141 @@
+"""Bitstreams for Lattice boards, by Yosys and nextpnr: a core in the harness, or a design's own top."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+
+from ....jobs.api.protocol import Identity
+from ....jobs.catalogue.toolchains import OPEN_BITSTREAMS
+from ....jobs.stages.figures import Bitstream
+from ....jobs.stages.orders import ELABORATED, ELABORATED_TOP, NETLIST, BitstreamOrder, Order
+from ...runtime.tools import Progress, digest_of, yowasp
+from ...runtime.workspace import StageError, Workspace
+from ...stages import elaborate as frontend
+from ...stages.board.harness import BOARD_TOP, BoardBuild, board_build, harness_texts, missed_timing
+from ...stages.board.packing import run_packer
+from ...stages.board.virtual import ecp5_config
+from ...stages.board.virtual.netlist import BOARD_NETLIST
+from ...stages.resimulate import dsp_controls
+from . import TOOLCHAIN as OPEN_FLOW
+from . import steps
+from .families import FAMILIES
+from .limits import limits_in_use
+from .modes import unwritten_modes
+from .strategies import STRATEGIES
+
+# A placement that misses timing by less than this share is tried again.
+_NEAR_MISS = 0.15
+_SEEDS = (1, 2, 3)
+_PLACED = "placed.txt"
+
+
+@dataclass(frozen=True)
+class _Packing:
+    constraints_option: str
+    placed_option: str
+    program: str
+    options: tuple[str, ...] = ()
+
+
+_PACKING = {
+    "ice40": _Packing("--pcf", "--asc", "icepack"),
+    "ecp5": _Packing("--lpf", "--textcfg", "ecppack", ("--compress",)),
+}
+
+
+@dataclass(frozen=True)
+class OpenBitstreams:
+    name: str = OPEN_BITSTREAMS
+    # It needs the very tools of the open flow, which says so where they are missing.
+    optional: bool = True
+
+    def identities(self) -> list[Identity]:
+        # The front end reads a design's own top.
+        (reader,) = frontend.identities()
+        code = (Path(str(path)) for path in (__file__, ecp5_config.__file__, dsp_controls.__file__))
+        ours = [reader.digest, *(path.read_text(encoding="utf-8") for path in code), *harness_texts()]
+        return [
+            Identity(
+                toolchain=self.name,
+                digest=digest_of([flow.digest, yowasp(f"nextpnr-{flow.families[0]}").build, *ours]),
+                tools=reader.tools | flow.tools,
+                families=flow.families,
+            )
+            for flow in OPEN_FLOW.identities()
+        ]
+
+    def prepare(self, progress: Progress) -> None:
+        pass
+
+    def run(self, workspace: Workspace, order: Order) -> Bitstream:
+        assert isinstance(order, BitstreamOrder)
+        family = order.device.family
+        build = board_build(order, next(own.digest for own in self.identities() if family in own.families))
+        top = _synthesise(workspace, order, build)
+        remark = _place(workspace, order, build)
+        packing = _PACKING[family]
+        if said := run_packer(workspace, family, packing.program, [*packing.options, _PLACED, build.bitstream]):
+            raise StageError("tool", f"{packing.program} failed, and said: {said}")
+        workspace.hand_on(build.bitstream)
+        netlist = json.loads(workspace.read(NETLIST))["modules"][top]
+        (routed,) = json.loads(workspace.read(steps.ROUTED))["modules"].values()
+        notes = [build.figures.note, remark, *(caveat.message for caveat in unwritten_modes(netlist, routed))]
+        if order.virtual:
+            if family == "ecp5":
+                ecp5_config.configure(netlist, routed, workspace.read(_PLACED))
+                notes.insert(0, "The netlist's blocks had the settings of the bitstream.")
+            workspace.write({BOARD_NETLIST: json.dumps(netlist)})
+            workspace.hand_on(BOARD_NETLIST)
+        note = " ".join(filter(None, notes))
+        return build.figures.model_copy(update={"note": note or None})
+
+
+def _synthesise(workspace: Workspace, order: BitstreamOrder, build: BoardBuild) -> str:
+    """Leaves `NETLIST`, and returns the name of its top module."""
+    workspace.write(build.files)
+    workspace.keep(f"{BOARD_TOP}.v", *(name for name in build.constraints if name in build.files))
+    top, files = build.top, [*(name for name in order.files if "/" not in name), *build.sources]
+    if order.design and order.design.board_test:
+        own = order.design.but(top=build.top, defines=order.design.defines | build.defines)
+        frontend.read_only(workspace, own, order.params)
+        top, files = ELABORATED_TOP, [ELABORATED]
+    flatten = ["setattr -unset keep_hierarchy", "setattr -mod -unset keep_hierarchy", "flatten"]
+    script = steps.synthesis_script(files, top, order.device, order.strategy)
+    steps.run_yosys(workspace, [*script, *flatten, f"write_json {NETLIST}"])
+    return top
+
+
+def _place(workspace: Workspace, order: BitstreamOrder, build: BoardBuild) -> str | None:
+    """Leaves a placement that meets timing, and says which of its paths nextpnr could not time."""
+    packing, mhz = _PACKING[order.device.family], build.figures.clock_mhz
+    # nextpnr works out what a PLL gives. `--freq` is for a clock that it knows nothing of.
+    arguments = [packing.constraints_option, *build.constraints, packing.placed_option, _PLACED, "--freq", f"{mhz:g}"]
+    arguments += STRATEGIES[order.strategy].placement
+    best = 0.0
+    for seed in _SEEDS:
+        remark = " That includes the harness." if build.top == BOARD_TOP else ""
+        steps.place_and_route(workspace, order.device, [*arguments, "--seed", str(seed)], remark)
+        (placed,) = json.loads(workspace.read(steps.ROUTED))["modules"].values()
+        cells, family = placed["cells"].values(), FAMILIES[order.device.family]
+        allowed = [limit.mhz / mhz for limit in limits_in_use(order.device, cells)]
+        share = min([_timing_share(workspace, build), *allowed])
+        if share >= 1:
+            untimed = family.dsp not in family.timed and any(cell["type"] == family.dsp for cell in cells)
+            return f"nextpnr does not time paths through the multipliers of {order.device.name}." if untimed else None
+        best = max(best, share)
+        if share < 1 - _NEAR_MISS:
+            break
+    raise missed_timing(order, build, best * mhz)
+
+
+def _timing_share(workspace: Workspace, build: BoardBuild) -> float:
+    """What the worst clock reaches, over what it must."""
+    clocks = json.loads(workspace.read(steps.REPORT)).get("fmax", {}).values()
+    if not clocks:
+        raise StageError("tool", "nextpnr timed no clock in the bitstream, so it is not used.")
+    # In the harness no clock is slower than the core's, whatever nextpnr has made of the constraints.
+    least = build.figures.clock_mhz if build.top == BOARD_TOP else 0
+    return min(clock["achieved"] / max(least, clock["constraint"]) for clock in clocks)
+
+
+TOOLCHAIN = OpenBitstreams()
