@@ -21,7 +21,8 @@ import psutil
 import psycopg
 
 from montbench.client import Client, UnavailableError
-from montbench.jobs.api.answers import SUCCEEDED, UNFINISHED, Job
+from montbench.jobs.api.answers import Job
+from montbench.jobs.stages.state import SUCCEEDED, UNFINISHED
 from support.servers import MONTBENCH, QUICK_WORKER, Api, Postgres, Process, Redis, alive, environment
 
 LEASE_S = 3

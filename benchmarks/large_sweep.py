@@ -15,7 +15,7 @@ from pathlib import Path
 import psutil
 
 from montbench.client import Client
-from montbench.jobs.api.answers import SUCCEEDED, UNFINISHED
+from montbench.jobs.stages.state import SUCCEEDED, UNFINISHED
 from support.servers import QUICK_WORKER, Api, Process, environment
 
 POINTS = 10_000

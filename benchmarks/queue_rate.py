@@ -18,7 +18,7 @@ import psutil
 
 from montbench.client import Client
 from montbench.client.connection import Connection
-from montbench.jobs.api.answers import SUCCEEDED, UNFINISHED
+from montbench.jobs.stages.state import SUCCEEDED, UNFINISHED
 from montbench.workers.runtime.worker import Worker, WorkerOptions
 from support.quick import QuickToolkit
 from support.servers import Api, Postgres, environment

@@ -21,7 +21,7 @@ from pathlib import Path
 from statistics import fmean, stdev
 
 from montbench.jobs.api.verdicts import INCONCLUSIVE, REGRESSED, Finding
-from montbench.service.regressions.decision import BASELINE_SEEDS, FIRST_SEEDS, Rules, weigh_seeds
+from montbench.service.regressions.judging.decision import BASELINE_SEEDS, FIRST_SEEDS, Rules, weigh_seeds
 
 SAMPLES = Path(__file__).with_name("placement_noise.csv")
 SERIES = 20

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from ..hdl.catalogue import ROOT, algorithms, evidence
 from ..hdl.evidence import Counterexample
+from ..hdl.operations import operation_of
 from ..jobs.api.algorithm_info import algorithm_info
 from ..jobs.api.answers import AlgorithmInfo
-from ..workers.stages.simulate.reference import expected
 
 INTRODUCTION = """\
 # Algorithms
@@ -43,7 +43,7 @@ def counterexample(name: str, example: Counterexample) -> str:
     settings = {"N": config.n_bits, **({"k": config.k} if len(algorithms()[name].k) > 1 else {}), **config.params}
     given = [f"{key}={str(value).lower()}" for key, value in settings.items()]
     given += [f"{key}={number(value)}" for key, value in (("p", example.p), ("X", example.x), ("Y", example.y))]
-    right = expected(contract, example.p, example.x, example.y)
+    right = operation_of(contract).expected(contract, example.p, example.x, example.y)
     residue = " modulo p" if not contract.raw and contract.output_bound > 1 else ""
     return f"{', '.join(given)} gives {number(example.faulty)}, not {number(right)}{residue}"
 

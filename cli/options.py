@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from ..jobs.basics.problems import invalid
-from ..jobs.spec.job import JobSpec
+from ..jobs.spec.job import SMALLEST_WIDTH, JobSpec
 from ..jobs.spec.sweep import expand_job
 from ..jobs.suites import suites
 
@@ -28,6 +28,9 @@ Workers = Annotated[
     int | None, typer.Option(min=0, max=1024, help="Embedded workers. By default one per core, as memory allows.")
 ]
 
+Keep = Annotated[
+    bool, typer.Option("--keep", help="Leave the folder of each stage that runs, under MONTBENCH_HOME/kept.")
+]
 # These are text here, so that they get the same checks and messages as in a sweep.
 Algorithm = Annotated[str, typer.Option(metavar="NAME", help="Such as iddmm.")]
 NBits = Annotated[str | None, typer.Option(metavar="N", help="The modulus width; 256 by default.")]
@@ -50,5 +53,5 @@ def name_values(option: str, given: list[str] | None) -> dict[str, str]:
     return pairs
 
 
-def spec_from_options(params: list[str] | None, smallest_width: int = 16, **fields: Any) -> JobSpec:
+def spec_from_options(params: list[str] | None, smallest_width: int = SMALLEST_WIDTH, **fields: Any) -> JobSpec:
     return expand_job({**fields, "params": name_values("--param", params)}, smallest_width).jobs[0]

@@ -10,10 +10,11 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from ..jobs.api.answers import SUCCEEDED, Job
+from ..jobs.api.answers import Job
 from ..jobs.api.tables import csv_text, figure_text, jobs_csv
 from ..jobs.api.verdict_text import printable
 from ..jobs.basics.caveats import distinct
+from ..jobs.stages.state import SUCCEEDED
 from .options import Format
 
 # Users' and tools' text is never read as markup.

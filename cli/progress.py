@@ -7,7 +7,8 @@ from itertools import islice
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
 from ..client import Client, UnavailableError
-from ..jobs.api.answers import ALL_SET_ASIDE, NO_WORKER, QUEUED, RUNNING, UNFINISHED, Job, Sweep
+from ..jobs.api.answers import ALL_SET_ASIDE, NO_WORKER, Job, Sweep
+from ..jobs.stages.state import QUEUED, RUNNING, UNFINISHED
 from .output import note, notes
 
 _SHOWN = 50

@@ -7,13 +7,13 @@ from collections.abc import Callable, Iterable, Iterator
 
 import yaml
 
-from ..client.discovery import Discovery
 from ..hdl.description import Value
 from ..jobs.basics.problems import InvalidInputError
 from ..jobs.designs.outline import Unit
 from ..jobs.designs.reading import parameter_value
 from ..jobs.designs.top import Top
 from ..workers.stages.elaborate.adapter import guess_interface
+from .discovery import Discovery
 
 _MOST_NAMED = 8
 

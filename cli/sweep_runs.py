@@ -5,8 +5,10 @@ from collections.abc import Sequence
 
 from ..client import ApiError, UnavailableError
 from ..client.local_designs import LocalSweep
-from ..jobs.api.answers import UNFINISHED, Check, Job, Sweep
+from ..jobs.api.answers import Job, Sweep
 from ..jobs.spec.sweep import Skipped
+from ..jobs.stages.outcomes import Check
+from ..jobs.stages.state import UNFINISHED
 from .output import note
 from .progress import follow
 from .wiring import Session

@@ -5,6 +5,7 @@ import logging
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pydantic import ValidationError
@@ -50,7 +51,9 @@ def load_settings() -> Settings:
 
 
 @contextmanager
-def embedded(workers: int | None, address: Address | None = None, pages: bool = False) -> Iterator[Session]:
+def embedded(
+    workers: int | None, address: Address | None = None, pages: bool = False, keep: bool = False
+) -> Iterator[Session]:
     """With an address the service is for everyone, and has pages. Without, only this process has a token for it."""
     from ..service.server import running_service
 
@@ -72,8 +75,16 @@ def embedded(workers: int | None, address: Address | None = None, pages: bool = 
         toolkit = Toolkit()
         if toolkit.missing:
             raise UnavailableError(" ".join(toolkit.missing))
-        worker = Worker(Connection(url, service.own_token), WorkerOptions(slots=workers), toolkit)
+        worker = Worker(
+            Connection(url, service.own_token),
+            WorkerOptions(slots=workers, keep_in=kept_folder() if keep else None),
+            toolkit,
+        )
         yield Session(client, stack.enter_context(worker), toolkit)
+
+
+def kept_folder() -> Path:
+    return load_settings().home.absolute() / "kept"
 
 
 def _pages() -> "list[APIRouter]":
@@ -84,14 +95,14 @@ def _pages() -> "list[APIRouter]":
 
 @contextmanager
 def connected(
-    server: str | None, workers: int | None = 0, address: Address | None = None, pages: bool = False
+    server: str | None, workers: int | None = 0, address: Address | None = None, pages: bool = False, keep: bool = False
 ) -> Iterator[Session]:
     configure_logs(load_settings().log_format, logging.WARNING)
     if server:
         with Client(server) as client:
             yield Session(client)
     else:
-        with embedded(workers, address, pages) as session:
+        with embedded(workers, address, pages, keep) as session:
             yield session
 
 

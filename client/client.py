@@ -6,21 +6,11 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from ..jobs.api.answers import (
-    UNFINISHED,
-    AlgorithmInfo,
-    Artifact,
-    BoardState,
-    Job,
-    LogChunk,
-    Stage,
-    Sweep,
-    Token,
-    Worker,
-)
+from ..jobs.api.answers import AlgorithmInfo, Artifact, BoardState, Job, LogChunk, Stage, Sweep, Token, Worker
 from ..jobs.api.tables import columns, job_row
 from ..jobs.api.verdicts import SweepCheck
 from ..jobs.catalogue.devices import Device
+from ..jobs.stages.state import UNFINISHED
 from .calls import Document, Model, filter_query, path_of
 from .connection import Connection
 from .designs import Designs

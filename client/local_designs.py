@@ -9,7 +9,7 @@ from typing import Any
 
 from ..jobs.basics import values
 from ..jobs.basics.problems import invalid
-from ..jobs.designs.reading import read_design
+from ..jobs.designs.design import read_design
 from ..jobs.designs.selection import select
 from .checkout import checkout_of
 
@@ -61,7 +61,7 @@ def with_local_files(document: Mapping[str, Any], folder: Path) -> LocalSweep:
         if "git" in block or "files" in block:
             return value
         root, block = _rooted({name.replace("-", "_"): item for name, item in block.items()}, folder.absolute())
-        given = read_design(block)
+        given = read_design("design", block)
         design, files = select(given, FolderTree(root, [*given.sources, *given.data, *given.constraints]), strings)
         contents.update((design.files[path], content) for path, content in files.items())
         used.extend(root / path for path in files)

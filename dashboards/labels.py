@@ -7,21 +7,24 @@ from ..hdl.catalogue import algorithms
 from ..jobs.api.answers import Job
 from ..jobs.basics.caveats import Caveat, labels
 from ..jobs.catalogue.devices import known_device
+from ..jobs.metrics.registry import METRICS, rests_on
 from ..service.results.tables import ResultRow
 
-TITLES = {
-    "luts": "LUTs",
-    "ffs": "FFs",
-    "slices": "Slices",
-    "dsps": "DSPs",
-    "brams": "BRAMs",
-    "sec": "SEC",
-    "fmax_mhz": "fmax (MHz)",
-    "cycles": "Cycles",
-    "latency_us": "Latency (µs)",
-    "throughput_mbps": "Mb/s",
-    "atp": "ATP",
-}
+TITLES = {name: metric.title for name, metric in METRICS.items()}
+# The columns of a table of results, in their order. Any other metric joins them when the table is ranked by it.
+COLUMNS = (
+    "luts",
+    "ffs",
+    "slices",
+    "dsps",
+    "brams",
+    "sec",
+    "fmax_mhz",
+    "cycles",
+    "latency_us",
+    "throughput_mbps",
+    "atp",
+)
 OTHER_TITLES = {
     "efficiency": "Mb/s per slice",
     "name": "Design",
@@ -32,24 +35,27 @@ OTHER_TITLES = {
 # Marks a figure that has a caveat.
 DAGGER = "\u2020"
 
-# The figures that a caveat bears on. A kind that is not listed is about the clock.
-_OF_THE_CLOCK = ("fmax_mhz", "latency_us", "throughput_mbps", "atp")
-_OF_THE_AREA = ("luts", "ffs", "slices", "sec", "atp")
-_OF_THE_CIRCUIT = (*_OF_THE_AREA, *_OF_THE_CLOCK)
+# The measured figures that a caveat bears on, and so on all that follow from them. Any other kind is about the clock.
+_OF_THE_CLOCK = {"fmax_mhz"}
+_OF_THE_AREA = {"luts", "ffs", "slices"}
 _QUALIFIED = {
     "area_includes": _OF_THE_AREA,
-    "optimised_away": _OF_THE_CIRCUIT,
-    "ambiguous_parameter": _OF_THE_CIRCUIT,
-    "rewritten_source": _OF_THE_CIRCUIT,
-    "unwritten_mode": _OF_THE_CIRCUIT,
-    "netlist_unchecked": _OF_THE_CIRCUIT,
-    "missing_seeds": _OF_THE_CIRCUIT,
-    "tool_warning": _OF_THE_CIRCUIT,
-    "superseded_method": _OF_THE_CIRCUIT,
-    "unweighted_blocks": ("slices", "sec", "atp"),
-    "unsuited_setting": ("dsps", "sec", "atp"),
-    "cycle_count": ("cycles", "latency_us", "throughput_mbps", "atp"),
+    "unweighted_blocks": {"slices"},
+    "unsuited_setting": {"dsps"},
+    "cycle_count": {"cycles", "interval", "load_cycles", "unload_cycles"},
+    **dict.fromkeys(
+        (
+            *("optimised_away", "ambiguous_parameter", "rewritten_source", "unwritten_mode", "netlist_unchecked"),
+            *("missing_seeds", "tool_warning", "superseded_method"),
+        ),
+        _OF_THE_AREA | _OF_THE_CLOCK,
+    ),
 }
+
+
+def columns_for(sort: str) -> list[str]:
+    name = sort.removeprefix("-")
+    return list(dict.fromkeys([*COLUMNS, *([name] if name in METRICS else [])]))
 
 
 def title_of(name: str) -> str:
@@ -131,7 +137,7 @@ def facts_of(job: Job) -> list[tuple[str, str]]:
 
 def caveats_on(job: Job, name: str) -> list[Caveat]:
     """Those of a job's caveats that bear on one of its figures."""
-    return [caveat for caveat in job.caveats if name in _QUALIFIED.get(caveat.kind, _OF_THE_CLOCK)]
+    return [caveat for caveat in job.caveats if rests_on(name) & _QUALIFIED.get(caveat.kind, _OF_THE_CLOCK)]
 
 
 def caveats_in(rows: Iterable[ResultRow]) -> list[str]:

@@ -17,6 +17,7 @@ from ..jobs.api.protocol import API
 from ..jobs.api.tables import figure_text, tool_versions
 from ..jobs.api.verdict_text import change_text, size_text, source_text
 from ..jobs.basics.problems import InvalidInputError
+from ..jobs.metrics.registry import METRICS
 from ..service.access.roles import READ, SIGN_IN_COOKIE
 from ..service.errors import ServiceError, UnauthenticatedError
 from . import labels
@@ -43,7 +44,9 @@ _templates = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_templates.globals.update(api=API, titles=labels.TITLES, mark_of=mark_of, outlines=OUTLINES)
+_templates.globals.update(
+    api=API, titles=labels.TITLES, columns=labels.COLUMNS, metrics=METRICS, mark_of=mark_of, outlines=OUTLINES
+)
 _templates.globals.update(
     (function.__name__, function)
     for function in (

@@ -7,6 +7,7 @@ from functools import cached_property
 from sqlalchemy.orm import Session
 
 from ..jobs.basics import values
+from ..jobs.metrics.registry import METRICS
 from ..service.results import rankings
 from ..service.results.filters import Filters, result_filters
 from ..service.results.rankings import SORTS, Group
@@ -43,6 +44,11 @@ class Selection:
         text = (self.given("sort") or ["atp"])[-1]
         return "-" * text.startswith("-") + values.name("sort", text.removeprefix("-"), SORTS)
 
+    @property
+    def objective(self) -> str:
+        """The metric by which the best is chosen."""
+        return self.sort if self.sort in METRICS else "atp"
+
     @cached_property
     def all_groups(self) -> list[Group]:
         return rankings.groups(self.session, result_filters([]))
@@ -69,14 +75,16 @@ class Selection:
         ]
         return values.name("against", (self.given("against") or varies or AXES)[0], AXES)
 
-    def charts(self, group: Group, width_px: int = 900) -> tuple[str, dict[str, Chart | None]]:
-        """The axis, and each chart by its name."""
-        rows = rankings.ranked(self.session, self.within(group), "atp", MOST_CHARTED)
+    def charts(self, group: Group, width_px: int = 900, also: str | None = None) -> tuple[str, dict[str, Chart | None]]:
+        """The axis, and each chart by its name: the usual ones, and that of `also` or else of the objective."""
+        rows = rankings.ranked(self.session, self.within(group), self.objective, MOST_CHARTED)
         front = rankings.pareto_front(self.session, self.within(group))
         pareto, axis = charts.area_against_latency(rows, front, width_px), self.axis(rows)
         if axis == "n_bits":
             rows = self._of_all_widths(group)
-        return axis, {PARETO: pareto} | {metric: charts.against(rows, metric, axis) for metric in CHARTED}
+        return axis, {PARETO: pareto} | {
+            metric: charts.against(rows, metric, axis) for metric in (*CHARTED, also or self.objective)
+        }
 
     def _of_all_widths(self, group: Group) -> list[ResultRow]:
         kind = (group.best.flow_key, group.best.operation)
@@ -85,7 +93,7 @@ class Selection:
         ]
         filters, share = self.filters(("group", "n_bits")), MOST_CHARTED // max(1, len(alike))
         each = ([*filters, ResultRow.group_key == other.key] for other in alike)
-        return [row for within in each for row in rankings.ranked(self.session, within, "atp", share)]
+        return [row for within in each for row in rankings.ranked(self.session, within, self.objective, share)]
 
 
 def largest(groups: Sequence[Group]) -> Group:

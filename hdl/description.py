@@ -74,7 +74,8 @@ class Contract:
     # The widest modulus with which results can be fed back for ever. The core chains when this is n_bits.
     chain_bits: int
     constant: Constant | None = None
-    operation: Literal["product", "exponentiation"] = "product"
+    # The name of a module of `operations`.
+    operation: str = "product"
     # Loaded operands are below input_bound * p, and results below output_bound * p.
     input_bound: int = 1
     output_bound: int = 2
@@ -105,6 +106,16 @@ class Contract:
     @property
     def constant_words(self) -> int:
         return ceil_div(self.constant.bits * (1 + len(self.constant.powers)), WORD_BITS) if self.constant else 0
+
+    def constant_for(self, p: int) -> int | None:
+        """What the host loads beside this modulus, if anything."""
+        if self.constant is None:
+            return None
+        if self.constant.kind == "r_squared":
+            return pow(2, 2 * self.r_exponent, p)
+        bits = self.constant.bits
+        parts = [-pow(p, -1, 1 << bits) % (1 << bits), *(pow(2, exponent, p) for exponent in self.constant.powers)]
+        return sum(part << bits * index for index, part in enumerate(parts))
 
     def _words_below(self, bound: int) -> int:
         return ceil_div(self.n_bits + (bound - 1).bit_length(), WORD_BITS)

@@ -5,6 +5,8 @@ from functools import cache
 
 from .catalogue import ROOT
 from .description import Contract, Core
+from .operations import operation_of
+from .operations.base import below
 from .ports import PORT_LIST_VERSION, PORTS
 
 TOP = "mb_core"
@@ -25,9 +27,14 @@ def sources(core: Core, top: str = TOP) -> dict[str, str]:
     return dict(sorted(files.items()))
 
 
+def without_comments(text: str) -> str:
+    """The words of our own Verilog or C++, with one space between them."""
+    return " ".join(_COMMENT.sub(" ", text).split())
+
+
 @cache
 def _cells_of(module: str) -> set[str]:
-    return set(_MODULE_NAME.findall(_COMMENT.sub("", library()[module]))) & set(library())
+    return set(_MODULE_NAME.findall(without_comments(library()[module]))) & set(library())
 
 
 @cache
@@ -52,11 +59,12 @@ def _top_module(core: Core, top: str) -> str:
 
 
 def _usage(contract: Contract) -> list[str]:
-    def below(bound: int) -> str:
-        return f"below {bound if bound > 1 else ''}p"
-
-    result = "X^Y mod p" if contract.operation == "exponentiation" else "congruent to X*Y/R mod p"
-    operands = "X is" if contract.operation == "exponentiation" else "X and Y are"
+    operation = operation_of(contract)
+    # The text is part of the sources' hash, by which an export of an earlier release is recognised.
+    residues = [
+        name.upper() for name in operation.operands if operation.bound(contract, name) == below(contract.input_bound)
+    ]
+    operands = f"{' and '.join(residues)} {'are' if len(residues) > 1 else 'is'}"
     lines = [
         f"A core on montbench's port list, version {PORT_LIST_VERSION}. Words go lowest first.",
         f"p is odd and below 2^{contract.n_bits}; R = 2^{contract.r_exponent}.",
@@ -68,6 +76,6 @@ def _usage(contract: Contract) -> list[str]:
         lines.append(f"Write {value} (3) as {contract.constant_words} word(s).")
     return [
         *lines,
-        f"The result has {contract.result_words} words. It is {result}, and {below(contract.output_bound)}.",
+        f"The result has {contract.result_words} words. It is {operation.formula}, and {below(contract.output_bound)}.",
         f"It can be fed back while p is below 2^{contract.chain_bits}.",
     ]

@@ -1,3 +1,4 @@
-"""The models that the client returns, under the name that release 0.1.0 made public. `montbench.client` has them too."""
+"""The models that the client returns, under the name that release 0.1.0 made public."""
 
-from .api.answers import *  # noqa: F403
+from .api.answers import *
+from .stages.state import *

@@ -15,7 +15,8 @@ from . import catalogue
 from .access import routes as access
 from .access.gate import Gate
 from .boards import routes as boards
-from .browsing import routes as results
+from .browsing import routes as browsing
+from .chores import repeat
 from .context import Service
 from .errors import PROBLEM_JSON, answer_errors
 from .fleet import routes as fleet
@@ -23,20 +24,20 @@ from .imports import routes as imports
 from .literature import claim_routes as claims
 from .literature import routes as literature
 from .notifications import routes as notifications
-from .notifications.delivery import deliver_forever
+from .notifications.delivery import deliver_due
 from .queue import routes as queue
 from .queue.reconciler import Reconciler
+from .regressions import rounds
 from .regressions import routes as regressions
-from .regressions.judge import judge_forever
 from .schedules import routes as schedules
-from .schedules.scheduler import fire_forever
+from .schedules.scheduler import tend_schedules
 from .sources import routes as sources
 from .submissions import routes as submissions
-from .upkeep import routes as operations
-from .upkeep.retention import prune_hourly
+from .upkeep import routes as upkeep
+from .upkeep.retention import prune_old_artifacts
 
 _FEATURES = (
-    *(submissions, sources, imports, results, literature, claims, catalogue, regressions, schedules, notifications),
+    *(submissions, sources, imports, browsing, literature, claims, catalogue, regressions, schedules, notifications),
     *(fleet, boards, queue, access),
 )
 _SUMMARY = (
@@ -73,7 +74,7 @@ def create_app(service: Service, pages: Sequence[APIRouter] = ()) -> FastAPI:
     answer_errors(app)
     for feature in _FEATURES:
         app.include_router(feature.router, prefix=API)
-    app.include_router(operations.router)
+    app.include_router(upkeep.router)
     for router in pages:
         app.include_router(router, include_in_schema=router.prefix == API)
     return app
@@ -83,9 +84,14 @@ def create_app(service: Service, pages: Sequence[APIRouter] = ()) -> FastAPI:
 async def _tending(app: FastAPI) -> AsyncIterator[None]:
     service: Service = app.state.service
     stop = threading.Event()
-    chores = [partial(chore, service) for chore in (prune_hourly, judge_forever, fire_forever, deliver_forever)]
-    for chore in (Reconciler(service).run, service.wakeups.broadcast, *chores):
-        threading.Thread(target=chore, args=[stop], daemon=True).start()
+    settings = service.settings
+    repeat("Tending the queue", Reconciler(service).tick, stop, min(1, settings.lease_s / 6))
+    repeat("Judging checks", partial(rounds.judge_checks, service), stop, rounds.PAUSE_S)
+    repeat("Delivering notices", partial(deliver_due, service, stop), stop, settings.tick_s)
+    repeat("Pruning", partial(prune_old_artifacts, service), stop, 3600, after_s=60)
+    if settings.schedules:
+        repeat("Tending the schedules", partial(tend_schedules, service), stop, settings.tick_s)
+    threading.Thread(target=service.wakeups.broadcast, args=[stop], daemon=True).start()
     try:
         yield
     finally:

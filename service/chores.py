@@ -1,19 +1,32 @@
-"""Work that every API process does again and again."""
+"""Work that every API process does again and again, each kind in a thread of its own."""
 
 import logging
 import threading
 from collections.abc import Callable
 
+from sqlalchemy import exc
+
+from .errors import first_line
+
 _log = logging.getLogger(__name__)
 
 
-def repeat(chore: Callable[[], object], every_s: float, stop: threading.Event) -> None:
-    """An error, such as a database that is away, only costs one round."""
-    while True:
-        try:
-            chore()
-        except Exception:
-            if not stop.is_set():
-                _log.exception("A background chore failed, and will be tried again.")
-        if stop.wait(every_s):
-            return
+def repeat(what: str, chore: Callable[[], object], stop: threading.Event, every_s: float, after_s: float = 0) -> None:
+    """Starts the thread. An error, such as a database that is away, costs one round, and is logged once in a row."""
+
+    def loop() -> None:
+        failing, wait_s = False, after_s
+        while not stop.wait(wait_s):
+            wait_s = every_s
+            try:
+                chore()
+                failing = False
+            except Exception as error:
+                if not failing and not stop.is_set():
+                    expected = isinstance(error, exc.OperationalError)
+                    _log.warning(
+                        "%s failed, and will be tried again: %s", what, first_line(error), exc_info=not expected
+                    )
+                failing = True
+
+    threading.Thread(target=loop, name=what, daemon=True).start()

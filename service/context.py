@@ -11,7 +11,7 @@ from .blobs import BlobStore
 from .database.connection import Database
 from .database.migrate import migrate
 from .errors import DiskFullError, ServiceError, first_line
-from .results.summaries import reweigh
+from .results.summaries import derive_again
 from .settings import Settings
 from .wakeups import Wakeups
 
@@ -34,7 +34,7 @@ class Service:
             with self.database.write() as session:
                 migrate(session)
                 owner = self.binding.owner_for(session)
-                reweigh(session)
+                derive_again(session)
         except exc.DBAPIError as error:
             raise ServiceError(
                 f"The database {self.database.description} cannot be opened: {first_line(error)}"

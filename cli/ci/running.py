@@ -10,8 +10,8 @@ import typer
 
 from ...client import ApiError, UnavailableError
 from ...client.local_designs import LocalSweep
-from ...jobs.api.answers import RUNNING, SUCCEEDED, UNFINISHED
 from ...jobs.api.verdicts import SweepCheck
+from ...jobs.stages.state import RUNNING, SUCCEEDED, UNFINISHED
 from ..output import note
 from ..progress import PATIENCE_S, follow
 from ..wiring import Session

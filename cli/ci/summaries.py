@@ -7,11 +7,11 @@ from xml.etree import ElementTree
 
 from ...jobs.api.tables import figure_text
 from ...jobs.api.verdict_text import (
-    NAMES,
     budget_text,
     cause_lines,
     caveat_lines,
     finding_text,
+    metric_name,
     printable,
     size_text,
     source_text,
@@ -148,7 +148,7 @@ def _rows(verdict: Verdict) -> list[dict[str, str | None]]:
     rows: list[dict[str, str | None]] = [
         {
             "series": verdict.title,
-            "metric": NAMES.get(finding.metric, finding.metric),
+            "metric": metric_name(finding.metric),
             "verdict": finding.verdict + " (drift)" * finding.drift + " (accepted)" * finding.accepted,
             "before": figure(finding, finding.before),
             "after": figure(finding, finding.after),
@@ -181,7 +181,7 @@ def _details(verdict: Verdict) -> list[str]:
         lines.append(" ".join(filter(None, (f"Regressed: {finding_text(finding)}.", finding.note))))
     lines += [f"Outside its budget: {budget_text(budget)}." for budget in verdict.budgets if not budget.met]
     lines += filter(None, (verdict.note, verdict.tool_change))
-    lines += [f"{NAMES.get(f.metric, f.metric)}: {f.note}" for f in _shown(verdict) if f.note and f not in losses]
+    lines += [f"{metric_name(f.metric)}: {f.note}" for f in _shown(verdict) if f.note and f not in losses]
     lines += _caveat_lines(verdict)
     lines += cause_lines(verdict.cause) if verdict.cause else []
     if ids := [finding.regression for finding in losses if finding.regression and not finding.accepted]:

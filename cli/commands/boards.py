@@ -8,10 +8,11 @@ from typing import Annotated, Any
 import typer
 
 from ...client import Client, UnavailableError
-from ...jobs.api.answers import NO_WORKER, SUCCEEDED, UNFINISHED, BoardState, Job
+from ...jobs.api.answers import NO_WORKER, BoardState, Job
 from ...jobs.basics.problems import invalid, not_one_of
 from ...jobs.catalogue.boards import boards as catalogue
 from ...jobs.catalogue.devices import find_device
+from ...jobs.stages.state import SUCCEEDED, UNFINISHED
 from ...workers.stages.board.attached import SETTING, Attached, read_attached
 from ...workers.stages.board.survey import unlisted
 from ...workers.stages.board.usb import find_port

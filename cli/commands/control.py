@@ -9,9 +9,10 @@ from typing import Annotated
 import typer
 
 from ...client import ApiError
-from ...jobs.api.answers import UNFINISHED, Job, Sweep
+from ...jobs.api.answers import Job, Sweep
 from ...jobs.api.verdicts import SweepCheck
 from ...jobs.basics.problems import invalid
+from ...jobs.stages.state import UNFINISHED
 from ..options import Server
 from ..wiring import connected
 

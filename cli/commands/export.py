@@ -12,16 +12,15 @@ from ...client import ApiError, Client
 from ...jobs.api.answers import Job
 from ...jobs.basics.problems import describe, invalid
 from ...jobs.catalogue.devices import find_device
-from ...jobs.catalogue.toolchains import VENDOR_TOOLCHAINS
 from ...jobs.designs.design import FOLDER
 from ...jobs.designs.screening import check_design
 from ...jobs.spec.advice import setting_caveats
 from ...jobs.spec.job import JobSpec
 from ...jobs.spec.sweep import expand_sweep
-from ...jobs.stages.orders import ElaborationOrder
-from ...workers.exporting.export import VendorJob, core_job, write_export
+from ...jobs.stages.elaborate import ElaborationOrder
+from ...workers.exporting.export import VendorJob, core_job, vendor_toolchains, write_export
 from ...workers.runtime.workspace import fresh_workspace
-from ...workers.stages import elaborate as frontend
+from ...workers.stages.elaborate import stage as elaboration
 from ...workers.toolchains.vendor.installation import DEFAULT_THREADS, MOST_THREADS
 from ...workers.toolchains.vendor.toolchain import write_files
 from ..options import Format, FormatOption, Server
@@ -76,10 +75,12 @@ def _advice(specs: Sequence[JobSpec]) -> Iterator[str]:
 
 
 def _for_vendors(specs: Sequence[JobSpec], source: str) -> list[JobSpec]:
-    wanted = [spec for spec in specs if spec.toolchain in VENDOR_TOOLCHAINS]
+    wanted = [spec for spec in specs if spec.capabilities.implements]
     if not wanted:
         reason = "has no job for a vendor's tool; give it a `device` such as xc7a100t or ep4ce115"
-        raise invalid("FILE-SUITE-OR-ID", source, reason, f"jobs whose toolchain is {describe(VENDOR_TOOLCHAINS)}")
+        raise invalid(
+            "FILE-SUITE-OR-ID", source, reason, f"jobs whose toolchain is {describe(list(vendor_toolchains()))}"
+        )
     if others := len(specs) - len(wanted):
         note(f"Jobs left out, since they are not for a vendor's tool: {others}.")
     if any(spec.board for spec in wanted):
@@ -111,7 +112,7 @@ def _from_service(source: str, server: str | None) -> Selection:
         places = {
             digest: (job.id, f"sources/{path}")
             for job in jobs
-            if job.spec.design and job.spec.toolchain in VENDOR_TOOLCHAINS
+            if job.spec.design and job.spec.capabilities.implements
             for path, digest in job.spec.design.files.items()
         }
         contents = {digest: session.client.artifact(*place) for digest, place in places.items()}
@@ -151,4 +152,4 @@ def _elaborated(job: VendorJob) -> VendorJob:
     order = ElaborationOrder(files=files, design=spec.design, params=spec.params, contract=None, for_vendor=True)
     with fresh_workspace() as workspace:
         write_files(workspace.folder, job.in_folder)
-        return VendorJob(spec, job.contents, frontend.elaborate(workspace, order).top)
+        return VendorJob(spec, job.contents, elaboration.elaborate(workspace, order).top)

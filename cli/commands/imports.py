@@ -7,12 +7,12 @@ from typing import Annotated, Any
 import typer
 
 from ...client.imports import files_at
-from ...jobs.api.answers import FAILED
 from ...jobs.api.verdict_text import printable
 from ...jobs.basics.caveats import Caveat, as_cell, distinct
 from ...jobs.basics.problems import InvalidInputError
-from ...jobs.metrics.derivation import unweighted_reason
-from ...jobs.stages.figures import COUNTS, Failure, Placement
+from ...jobs.stages.outcomes import Failure
+from ...jobs.stages.placements import COUNTS, Placement, unweighted_reason
+from ...jobs.stages.state import FAILED
 from ...jobs.vendors import ChosenRun, choose_run
 from ...jobs.vendors.imports import FinishedJob, FinishedRun, is_export, own_run, read_import
 from .. import exits

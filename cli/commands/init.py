@@ -7,7 +7,6 @@ from typing import Annotated
 
 import typer
 
-from ...client.discovery import discover
 from ...client.local_designs import FolderTree
 from ...jobs.basics.problems import describe, invalid, not_one_of
 from ...jobs.catalogue.devices import DEFAULT_DEVICE, find_device
@@ -17,7 +16,8 @@ from ...jobs.designs.selection import select
 from ...jobs.designs.top import Top
 from ...workers.runtime.tools import yowasp
 from ...workers.runtime.workspace import StageError, fresh_workspace
-from ...workers.stages import elaborate as frontend
+from ...workers.stages.elaborate import stage as elaboration
+from ..discovery import discover
 from ..output import note
 from ..starter_sweep import starter_sweep
 
@@ -76,6 +76,6 @@ def _surveyed(folder: Path, design: Design) -> tuple[Top | None, list[str]]:
             (workspace.folder / FOLDER / path).parent.mkdir(parents=True, exist_ok=True)
             (workspace.folder / FOLDER / path).write_bytes(content)
         try:
-            return frontend.survey(workspace, design)
+            return elaboration.survey(workspace, design)
         except StageError as error:
             return None, [str(error)]

@@ -7,8 +7,10 @@ import typer
 
 from ...jobs.api.tables import figure_text, tool_versions
 from ...jobs.api.verdict_text import cause_lines, caveat_lines, finding_text, printable
-from ...jobs.api.verdicts import AREA, FMAX, OPEN, REGRESSION_STATUSES, HistoryPoint, Regression, Series
+from ...jobs.api.verdicts import FMAX, OPEN, REGRESSION_STATUSES, HistoryPoint, Regression, Series
 from ...jobs.basics import values
+from ...jobs.metrics.metric import Gate
+from ...jobs.metrics.registry import METRICS
 from ..options import Format, FormatOption, Server
 from ..output import note, print_json, print_rows
 from ..wiring import connected
@@ -17,7 +19,7 @@ app = typer.Typer(help="List, show and accept regressions, and show histories.",
 
 Branch = Annotated[str, typer.Option(help="Only this branch.", show_default=False)]
 
-_FIGURES = (FMAX, *AREA, "cycles")
+_FIGURES = (FMAX, *(name for name, metric in METRICS.items() if metric.gate is Gate.AREA), "cycles")
 _HISTORY = ("series", "branch", "date", "commit", *_FIGURES, "seeds", "verdict", "tools", "tool_change")
 
 

@@ -8,11 +8,11 @@ import typer
 from ...jobs.basics.problems import invalid
 from ...jobs.spec.sweep import expand_sweep
 from .. import exits
-from ..options import Format, FormatOption, Port, Server, SweepFile, Workers
+from ..options import Format, FormatOption, Keep, Port, Server, SweepFile, Workers
 from ..output import note, print_jobs
 from ..sweep_files import read_sweep
 from ..sweep_runs import explain, submit_and_wait
-from ..wiring import connected, load_settings
+from ..wiring import connected, kept_folder, load_settings
 from .serve import wait_for_ctrl_c
 
 
@@ -25,21 +25,26 @@ def run(
     serve: Annotated[bool, typer.Option("--serve", help="Serve the dashboard meanwhile, and afterwards.")] = False,
     port: Port = 8000,
     workers: Workers = None,
+    keep: Keep = False,
     server: Server = None,
     format: FormatOption = Format.TABLE,
 ) -> None:
     """Submit a sweep, wait for it and print its jobs. Ctrl-C cancels it; finished stages stay cached."""
     if serve and server:
         raise invalid("--serve", server, "already serves the dashboard; leave out --serve, or MONTBENCH_SERVER")
+    if keep and server:
+        raise invalid("--keep", server, "has workers of its own; give --keep to `montbench worker` there")
     local = read_sweep(sweep, branch=branch, commit=commit, fresh=fresh or None, priority=priority)
     if not server:
         # Bad input is refused before anything is started.
         expand_sweep(local.document, load_settings().max_sweep_points)
-    with connected(server, workers, ("127.0.0.1", port) if serve else None) as session:
+    with connected(server, workers, ("127.0.0.1", port) if serve else None, keep=keep) as session:
         finished = submit_and_wait(session, local, serve)
         print_jobs(finished.jobs, format)
         sys.stdout.flush()
         explain(finished.jobs, finished.skipped)
+        if keep:
+            note(f"The stages' folders are in {kept_folder()}. A cached stage leaves none; --fresh runs them all.")
         if serve:
             note(f"The dashboard is at {session.client.url}/ (Ctrl-C stops it).")
             wait_for_ctrl_c()

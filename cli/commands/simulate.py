@@ -8,6 +8,7 @@ import typer
 from ...hdl.sources import sources
 from ...jobs.basics.documents import load_document
 from ...jobs.spec.operands import read_operands
+from ...workers.runtime.tools import yowasp
 from ...workers.runtime.workspace import StageError, fresh_workspace
 from ...workers.stages.simulate import simulator
 from ...workers.stages.simulate.script import Script
@@ -33,7 +34,7 @@ def simulate(
     script = Script(core.contract)
     for p, x, y in read_operands(load_document(vectors.read_bytes()), core.contract):
         script.product(p, x, y)
-    simulator.prepare(note)
+    yowasp("yosys").warm(note)
     with fresh_workspace() as workspace:
         workspace.write(files := sources(core))
         trace = simulator.Simulator(workspace, list(files)).run(script)

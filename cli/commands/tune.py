@@ -7,7 +7,7 @@ import typer
 
 from ...jobs.api.tables import figure_text
 from ...jobs.basics import values
-from ...jobs.metrics.derivation import OBJECTIVES
+from ...jobs.metrics.registry import METRICS
 from ...jobs.spec.budgets import read_budgets
 from ...jobs.spec.sweep import expand_sweep
 from .. import exits
@@ -23,7 +23,7 @@ from ..wiring import connected, load_settings
 
 def tune(
     sweep: SweepFile,
-    objective: Annotated[str, typer.Option(metavar="FIGURE", help=f"One of: {', '.join(OBJECTIVES)}.")] = "atp",
+    objective: Annotated[str, typer.Option(metavar="FIGURE", help=f"One of: {', '.join(METRICS)}.")] = "atp",
     limits: Annotated[
         list[str] | None,
         typer.Option("--limit", metavar="FIGURE=VALUE", help="Such as dsps=8, for at most 8; fmax_mhz is at least."),
@@ -36,7 +36,7 @@ def tune(
     local = read_sweep(sweep)
     plan = expand_sweep(local.document, load_settings().max_sweep_points)
     budgets = (plan.budgets or {}) | read_budgets("--limit", name_values("--limit", limits))
-    groups = searches(plan.jobs, Goal(values.name("--objective", objective, OBJECTIVES), budgets))
+    groups = searches(plan.jobs, Goal(values.name("--objective", objective, list(METRICS)), budgets))
     with connected(server, workers) as session:
         session.client.upload_sources(local.contents.values())
         run_searches(session, groups, plan, local.document)

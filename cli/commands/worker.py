@@ -11,16 +11,16 @@ import typer
 
 from ...client import UnavailableError
 from ...client.connection import Connection
+from ...jobs.basics import values
 from ...jobs.catalogue.devices import find_device
-from ...jobs.spec import fields
 from ...workers.runtime.celery_app import listen
 from ...workers.runtime.machine import host_name
 from ...workers.runtime.worker import Worker, WorkerOptions
 from ...workers.stages.board.bench import Bench
 from ...workers.toolkit import Toolkit
 from ..logs import configure_logs
-from ..options import name_values
-from ..wiring import load_settings
+from ..options import Keep, name_values
+from ..wiring import kept_folder, load_settings
 
 _log = logging.getLogger(__name__)
 
@@ -40,14 +40,16 @@ def worker(
     ] = None,
     part: Annotated[list[str] | None, typer.Option(metavar="DEVICE", help="Build only for these devices.")] = None,
     boards: Annotated[Path | None, typer.Option(metavar="FILE", help="The boards that are attached here.")] = None,
+    keep: Keep = False,
 ) -> None:
     """Work for a service, under Celery if MONTBENCH_BROKER_URL is set, else by long polling. Needs MONTBENCH_TOKEN."""
     options = WorkerOptions(
-        name=fields.word("--name", name or host_name()),
+        name=values.word("--name", name or host_name()),
         slots=slots,
         memory_mb=memory_mb,
-        labels=dict(fields.pairs("--label", name_values("--label", label))),
+        labels=dict(values.pairs("--label", name_values("--label", label))),
         parts=tuple(find_device(device).name for device in part or []),
+        keep_in=kept_folder() if keep else None,
     )
     work(server, options, Toolkit(Bench(boards)))
 

@@ -4,13 +4,15 @@ from dataclasses import dataclass, field
 from enum import Enum
 from typing import Any
 
-from ...jobs.api.answers import SUCCEEDED, Job
+from ...jobs.api.answers import Job
 from ...jobs.catalogue.capacity import least_needed
 from ...jobs.catalogue.devices import Resources, find_device
-from ...jobs.catalogue.toolchains import DEFAULT_STRATEGY, ESTIMATOR, OPEN_FLOW
-from ...jobs.metrics.derivation import Metrics, derive
+from ...jobs.catalogue.toolchains import DEFAULT_STRATEGY
+from ...jobs.metrics.derivation import derive, weights_of
+from ...jobs.metrics.registry import Metrics
 from ...jobs.spec.job import JobSpec
-from ...jobs.stages.figures import COUNTS, Placement, Simulation
+from ...jobs.stages.placements import COUNTS
+from ...jobs.stages.state import SUCCEEDED
 
 # How much better than one seed the median may be, in fmax and again in slices.
 _SEED_LUCK = 1.04
@@ -39,7 +41,7 @@ class Point:
         self._device = find_device(spec.device)
         wanted = {
             # Yosys's counts say nothing certain of another tool's, or of another strategy's.
-            Step.SYNTHESIS: spec.toolchain == OPEN_FLOW and spec.strategy == DEFAULT_STRATEGY,
+            Step.SYNTHESIS: spec.capabilities.estimator is not None and spec.strategy == DEFAULT_STRATEGY,
             Step.ONE_SEED: spec.seeds > 1,
             Step.ALL_SEEDS: True,
             Step.FRESH_SEEDS: True,
@@ -65,18 +67,18 @@ class Point:
         return self.jobs.get(self.step)
 
     def fields(self, step: Step) -> dict[str, Any]:
-        """Those of the step's job, but for the design. Only the last step goes on a board."""
+        """The fields of the step's job, but for the design. Only the last step goes on a board."""
         spec = self.spec
         own = spec.model_dump(exclude={"design", "board"}, exclude_none=True)
         if step is Step.SYNTHESIS:
-            pins = {tool: version for tool, version in spec.tools.items() if tool != OPEN_FLOW}
-            return own | {"toolchain": ESTIMATOR, "tools": pins}
+            pins = {tool: version for tool, version in spec.tools.items() if tool != spec.toolchain}
+            return own | {"toolchain": spec.capabilities.estimator, "tools": pins}
         if step is Step.FRESH_SEEDS:
             return own | {"first_seed": spec.first_seed + spec.seeds} | ({"board": spec.board} if spec.board else {})
         return own | ({"seeds": 1} if step is Step.ONE_SEED else {})
 
     def hope(self, fmax_mhz: float) -> Metrics:
-        """With the clock that it may reach, if it has none yet. A figure is null if the point will never have it."""
+        """The best figures that it can still have, at this clock if it has none yet. One that it never will is null."""
         job = self.job
         if job and job.status != SUCCEEDED and job.metrics.luts is None:
             # It may have its cycles, but it cannot win by them.
@@ -93,12 +95,12 @@ class Point:
             counts |= {name: int(counts[name] * _KEPT) for name in ("luts", "ffs")}
             counts["slices"] = max(counts["luts"], counts["ffs"]) / self._device.slice_lut4s
             clock = fmax_mhz
-        placement = Placement.model_construct(**counts, fmax_mhz=clock)
-        return derive(self._simulation(known), [placement], self._device, self.spec.n_bits)[0]
+        hoped = {name: value for name, value in (counts | {"fmax_mhz": clock}).items() if value is not None}
+        return derive({**hoped, **self._fewest_clocks(known), **weights_of(self._device)})[0]
 
-    def _simulation(self, known: Metrics) -> Simulation | str:
+    def _fewest_clocks(self, known: Metrics) -> dict[str, int]:
+        """The counts of clocks that a simulation has found, and else the least that it could."""
         if not self._cycles:
-            return "It is not simulated."
-        least: dict[str, Any] = {"cycles": self._cycles, "interval": 1, "load_cycles": 0, "unload_cycles": 0}
-        counted = known.model_dump(include=set(least), exclude_none=True)
-        return Simulation(vectors=0, fewest_cycles=0, **least | counted)
+            return {}
+        least = {"cycles": self._cycles, "interval": 1, "load_cycles": 0, "unload_cycles": 0}
+        return least | known.model_dump(include=set(least), exclude_none=True) | {"n_bits": self.spec.n_bits or 0}

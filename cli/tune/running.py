@@ -5,10 +5,10 @@ from typing import Any
 
 import typer
 
-from ...jobs.api.answers import CANCELLED
 from ...jobs.basics import values
-from ...jobs.designs.reading import read_design
+from ...jobs.designs.design import read_design
 from ...jobs.spec.sweep import SweepPlan, expand_job
+from ...jobs.stages.state import CANCELLED
 from .. import exits
 from ..output import note
 from ..sweep_runs import wait_for
@@ -20,7 +20,7 @@ from .search import Search
 def run_searches(session: Session, searches: Sequence[Search], plan: SweepPlan, document: dict[str, Any]) -> None:
     """`plan` is what the document expands to."""
     client = session.client
-    designs = {read_design(block): block for block in _designs(document)}
+    designs = {read_design("design", block): block for block in _designs(document)}
 
     def block_for(point: Point, step: Step) -> dict[str, Any]:
         return point.fields(step) | ({"design": designs[point.spec.design]} if point.spec.design else {})

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from ...jobs.basics.problems import invalid
-from ...jobs.metrics.derivation import MORE_IS_BETTER, Metrics
+from ...jobs.metrics.registry import METRICS, Metrics
 from ...jobs.spec.budgets import is_met
 from ...jobs.spec.job import JobSpec
 from .clocks import ClockModel
@@ -24,7 +24,7 @@ class Goal:
         value = getattr(figures, self.objective)
         if value is None or self.missed(figures):
             return None
-        return -value if self.objective in MORE_IS_BETTER else value
+        return -value if METRICS[self.objective].more_is_better else value
 
     def missed(self, figures: Metrics) -> list[str]:
         return [name for name, limit in self.limits.items() if not is_met(name, limit, getattr(figures, name))]

@@ -5,10 +5,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from ...hdl.operations.product import PRODUCT
 from ...jobs.api.tables import figure_text
 from ...jobs.basics.caveats import labels
 from ...jobs.catalogue.devices import known_device
 from ...jobs.metrics.floor import atp_floor, floor_limit
+from ...jobs.metrics.registry import METRICS, REAL_METRICS
 from ...service.literature.claim_tests import figure
 from ...service.results.tables import ResultRow
 from ..labels import DAGGER, caveats_in, row_label, title_of
@@ -20,7 +22,6 @@ AXES = ("k", "version", "n_bits")
 GUIDE = "#8a929c"
 _FLOOR = "#9A6FB0"
 
-_COUNTS = ("luts", "ffs", "slices", "dsps", "brams", "cycles")
 _DASHES = [[1, 0], [6, 3], [2, 2], [9, 3, 2, 3], [1, 4], [12, 4]]
 _MOST_LABELS = 20
 _OWN_COLOUR = {"field": "colour", "scale": None}
@@ -105,7 +106,7 @@ def against(rows: Sequence[ResultRow], metric: str, axis: str) -> Chart | None:
     floors = _floors_along(rows, axis) if metric == "atp" else []
     values += [floor["value"] for floor in floors]
     wide = min(values) > 0 and max(values) > 30 * min(values)
-    whole = {"tickMinStep": 1, "format": "~r"} if metric in _COUNTS else {}
+    whole = {"tickMinStep": 1, "format": "~r"} if metric in METRICS and metric not in REAL_METRICS else {}
     scale = _logarithmic(_padded(values)) if wide else {"axis": {"tickCount": 5, **whole}}
     y = {"field": "value", "type": "quantitative", "title": title_of(metric), **scale}
     styles = sorted({point["style"] for point in points})
@@ -160,7 +161,7 @@ def against(rows: Sequence[ResultRow], metric: str, axis: str) -> Chart | None:
 
 def _floor(row: ResultRow) -> float | None:
     device = known_device(row.device)
-    return atp_floor(device, row.n_bits) if device and row.n_bits and row.operation == "product" else None
+    return atp_floor(device, row.n_bits) if device and row.n_bits and row.operation == PRODUCT.name else None
 
 
 def _floor_text(row: ResultRow) -> str:
@@ -192,7 +193,7 @@ def _along(rows: Sequence[ResultRow], metric: str, axis: str, style: str) -> Ite
         line = lines.setdefault(repr([[getattr(row, name) for name in fields], settings]), len(lines))
         lowest, highest = row.ranges.get(metric, (value, value))
         place = {"at": getattr(row, axis), "style": getattr(row, style) or 0, "line": line}
-        text = figure_text("atp" if metric == "efficiency" else metric, value)
+        text = figure_text(metric, value)
         yield _point(row) | place | {"value": value, "lowest": lowest, "highest": highest, "text": text}
 
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from ...hdl.operations.product import PRODUCT
 from ...jobs.api.answers import Job
 from ...jobs.basics.problems import InvalidInputError, Problem
 from ...jobs.catalogue.devices import known_device
@@ -33,7 +34,7 @@ class Block:
     def shares_family(self, row: Published) -> bool:
         best = self.group.best
         device = known_device(best.device)
-        return bool(device) and (device.family, best.n_bits, best.operation) == (row.family, row.n_bits, "product")
+        return bool(device) and (device.family, best.n_bits, best.operation) == (row.family, row.n_bits, PRODUCT.name)
 
     @property
     def left_out(self) -> int:
@@ -56,7 +57,7 @@ def blocks_of(selection: Selection, top: int) -> list[Block]:
 
 def published_beside(selection: Selection, blocks: list[Block]) -> list[Published]:
     """Multipliers on FPGAs with a time and an area: a row without them has nothing to compare."""
-    widths = {block.group.best.n_bits for block in blocks if block.group.best.operation == "product"}
+    widths = {block.group.best.n_bits for block in blocks if block.group.best.operation == PRODUCT.name}
     return [
         row
         for row in all_published(selection.session)

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
+from ...hdl.operations.product import PRODUCT
 from ...jobs.api.answers import Job
 from ...jobs.api.tables import figure_text
 from ...jobs.catalogue.devices import known_device
@@ -97,15 +98,15 @@ class Comparison:
     def _rows(self) -> Iterator[str]:
         for width in sorted(
             {(block.group.best.n_bits or 0, block.group.best.operation) for block in self.blocks},
-            key=lambda width: (width[1] != "product", width[0]),
+            key=lambda width: (width[1] != PRODUCT.name, width[0]),
         ):
             blocks = [
                 block for block in self.blocks if (block.group.best.n_bits or 0, block.group.best.operation) == width
             ]
-            kind = " exponentiation" if width[1] == "exponentiation" else " modulus"
+            kind = " modulus" if width[1] == PRODUCT.name else f" {width[1]}"
             yield r"\midrule"
             yield rf"\multicolumn{{13}}{{c}}{{{f'{width[0]}-bit{kind}' if width[1] else 'Unverified designs'}}} \\"
-            if printed := [row for row in self.published if (row.n_bits, "product") == width]:
+            if printed := [row for row in self.published if (row.n_bits, PRODUCT.name) == width]:
                 yield r"\midrule"
                 yield from (self._published_row(row, blocks) for row in printed)
             for block in blocks:

@@ -13,14 +13,15 @@ from ...jobs.api.protocol import API
 from ...jobs.basics import values
 from ...jobs.basics.problems import InvalidInputError, Problem
 from ...jobs.literature.references import reference_text
+from ...jobs.metrics.registry import METRICS
 from ...service.access.roles import READ
 from ...service.browsing import streams
 from ...service.browsing.queries import only_results
 from ...service.browsing.routes import filter_parameters
 from ...service.context import ServiceDep
-from ..labels import title_of
+from ..labels import columns_for, title_of
 from ..rendering import fill
-from ..selection import CHARTED, PARETO, Selection
+from ..selection import PARETO, Selection
 from .blocks import Block, blocks_of, need_groups, published_beside
 from .figures import COLUMN, figure
 from .latex import Comparison
@@ -43,9 +44,7 @@ def get_report(
     service: ServiceDep,
     request: Request,
     format: Format = "md",
-    chart: Annotated[
-        str, Query(description=f"For a figure: {PARETO}, or {', '.join(CHARTED)} over `against`.")
-    ] = PARETO,
+    chart: Annotated[str, Query(description=f"For a figure: {PARETO}, or any metric over `against`.")] = PARETO,
     top: Annotated[int, Query(ge=1, le=200, description="For md, tex and html: the rows of each group.")] = 20,
     literature: Annotated[
         bool, Query(description="Add the published rows of these widths; `source` picks papers.")
@@ -69,16 +68,16 @@ def get_report(
         published = published_beside(selection, blocks) if literature or selection.given("source") else []
         comparison = Comparison(blocks, published)
         text = {
-            "md": lambda: markdown(blocks, published),
+            "md": lambda: markdown(blocks, published, columns_for(selection.sort)),
             "tex": comparison.document if standalone else comparison.table,
             "bib": comparison.bibliography,
-            "html": lambda: _page(selection, blocks, published=published),
+            "html": lambda: _page(selection, blocks, published=published, columns=columns_for(selection.sort)),
         }[format]()
     return Response(text, 200, headers, _TYPES[format])
 
 
 def _figure(selection: Selection, name: str, format: str) -> bytes:
-    name = values.name("chart", name, (PARETO, *CHARTED))
+    name = values.name("chart", name, (PARETO, *METRICS))
     groups = need_groups(selection)
     across_widths = name != PARETO and selection.given("against") == ["n_bits"]
     if len({(g.best.flow_key, g.best.operation) if across_widths else g.key for g in groups}) > 1:
@@ -87,7 +86,7 @@ def _figure(selection: Selection, name: str, format: str) -> bytes:
             Problem(field="group", message=f"A figure shows results that are alike. Choose one: {listed}.")
         )
     group = groups[0]
-    _, charts = selection.charts(group, round(COLUMN / 0.62 * 0.8))
+    _, charts = selection.charts(group, round(COLUMN / 0.62 * 0.8), None if name == PARETO else name)
     if not (chart := charts[name]):
         missing = "an ATP" if name == PARETO else f"{title_of(name)} and that axis"
         raise InvalidInputError(Problem(field="chart", message=f"None of these results has {missing}."))

@@ -7,14 +7,14 @@ from typing import Annotated, Any
 from fastapi import Query, Request, Response
 
 from ...jobs.api.answers import Job
-from ...jobs.metrics.derivation import OBJECTIVES
+from ...jobs.metrics.registry import METRICS
 from ...jobs.spec.job import PARAMS
 from ...service.context import ServiceDep
 from ...service.results import rankings
 from ...service.results.filters import LIMITS, result_filters
 from ...service.results.rankings import Group
 from ...service.results.tables import ResultRow
-from ..labels import TITLES
+from ..labels import columns_for
 from ..rendering import page_router, render
 from ..selection import MOST_CHARTED, PARETO, Selection, largest
 
@@ -23,6 +23,7 @@ router = page_router()
 _PAGE = 25
 _MOST_PICKED = 8
 _MOST_CHOICES = 24
+_USUAL_LIMITS = ("slices", "luts", "dsps", "brams", "latency_us", "fmax_mhz")
 _FACETS = {
     **{"name": "Design", "k": "k", "version": "Version", "output_bound": "Result", "chains": "Chains"},
     **{"strategy": "Strategy", "target_mhz": "Target MHz", "branch": "Branch"},
@@ -40,9 +41,9 @@ def compare_page(service: ServiceDep, request: Request, page: Annotated[int, Que
         count = group.count if matching else 0
         jobs = rankings.jobs_of(session, selection.ranked(group, _PAGE, (page - 1) * _PAGE))
         axis, charts = selection.charts(group)
-        objective = selection.sort if selection.sort in OBJECTIVES else "atp"
+        objective = selection.objective
         leaders = rankings.ranked(
-            session, [*selection.within(group), getattr(ResultRow, objective).is_not(None)], objective, 2
+            session, [*selection.within(group), ResultRow.column(objective).is_not(None)], objective, 2
         )
         in_group = [ResultRow.group_key == group.key]
         picked = [*result_filters(("id", pick) for pick in selection.given("pick")[:_MOST_PICKED]), *in_group]
@@ -59,7 +60,10 @@ def compare_page(service: ServiceDep, request: Request, page: Annotated[int, Que
             jobs=jobs,
             leaders=rankings.jobs_of(session, leaders),
             objective=objective,
-            objectives={name: TITLES[name] for name in OBJECTIVES},
+            columns=columns_for(selection.sort),
+            limits={
+                name: metric for name, metric in LIMITS.items() if metric in _USUAL_LIMITS or selection.given(name)
+            },
             sort=selection.sort,
             picks=_side_by_side(rankings.jobs_of(session, picks)),
             given=selection.given,
@@ -105,4 +109,4 @@ def _side_by_side(jobs: Sequence[Job]) -> list[dict[str, Any]]:
         own, first = getattr(job.metrics, name), getattr(jobs[0].metrics, name)
         return own / first if first and own is not None else None
 
-    return [{"job": job, "ratios": {name: ratio(job, name) for name in TITLES}} for job in jobs]
+    return [{"job": job, "ratios": {name: ratio(job, name) for name in METRICS}} for job in jobs]

@@ -7,9 +7,10 @@ from fastapi import Request, Response
 from pydantic import BaseModel, ValidationError
 from sqlalchemy.orm import Session
 
-from ...jobs.api.answers import UNFINISHED, Job
+from ...jobs.api.answers import Job
 from ...jobs.catalogue.devices import known_device
-from ...jobs.catalogue.toolchains import OPEN_FLOW
+from ...jobs.stages.place import PLACE
+from ...jobs.stages.state import UNFINISHED
 from ...service.browsing import records
 from ...service.browsing.queries import find_job, list_jobs
 from ...service.context import Service, ServiceDep
@@ -47,7 +48,7 @@ def jobs_page(service: ServiceDep, request: Request, paging: PagingDep) -> Respo
 def job_page(service: ServiceDep, request: Request, job_id: str, seed: int | None = None) -> Response:
     with service.database.read() as session:
         row = find_job(session, job_id)
-        job = job_view(row, WaitingReasons(session, service))
+        job = job_view(row, WaitingReasons(session, service)(row))
         seeds = _by_fmax(job)
         seed = seed if seed in seeds else seeds[(len(seeds) - 1) // 2] if seeds else None
         modules = records.modules(session, row, seed) if seed else {}
@@ -76,7 +77,7 @@ def job_page(service: ServiceDep, request: Request, job_id: str, seed: int | Non
 
 def _with_modules(job: Job) -> str | None:
     """The same job with its area by module, unless it has tried for that already."""
-    if job.spec.toolchain != OPEN_FLOW or job.spec.area_by_module or job.spec.design or job.source.branch:
+    if not job.spec.capabilities.places or job.spec.area_by_module or job.spec.design or job.source.branch:
         return None
     return job.spec.model_copy(update={"area_by_module": True, "board": None}).model_dump_json(exclude_defaults=True)
 
@@ -88,7 +89,7 @@ def _by_fmax(job: Job) -> list[int]:
 def _floorplan(service: Service, session: Session, row: JobRow, seed: int) -> Floorplan | None:
     """Only the open flow leaves one, and it is pruned with the other artifacts."""
     try:
-        content = records.artifact_content(service, session, row, f"place-{seed}/floorplan.json")
+        content = records.artifact_content(service, session, row, f"{PLACE.name}-{seed}/floorplan.json")
         plan = Floorplan.model_validate_json(content.read_bytes() if isinstance(content, Path) else content)
     except (NotFoundError, ValidationError):
         return None

@@ -4,6 +4,7 @@ from collections import Counter
 
 from fastapi import Request, Response
 
+from ...hdl.operations.product import PRODUCT
 from ...jobs.literature.references import reference_text
 from ...service.context import ServiceDep
 from ...service.errors import NotFoundError
@@ -27,7 +28,11 @@ _USUAL_WIDTH = 256
 def literature_page(service: ServiceDep, request: Request, n_bits: int = _USUAL_WIDTH, source: str = "") -> Response:
     with service.database.read() as session:
         rows = all_published(session)
-        ours = [*result_filters([]), ResultRow.n_bits == min(abs(n_bits), 2**31 - 1), ResultRow.operation == "product"]
+        ours = [
+            *result_filters([]),
+            ResultRow.n_bits == min(abs(n_bits), 2**31 - 1),
+            ResultRow.operation == PRODUCT.name,
+        ]
         groups = sorted(rankings.groups(session, ours), key=prominence, reverse=True)[:_GROUPS]
         tops = [rankings.ranked(session, result_filters([("group", group.key)]), "atp", _OURS) for group in groups]
         blocks = [(group, rankings.jobs_of(session, top)) for group, top in zip(groups, tops, strict=True)]

@@ -9,9 +9,9 @@ from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from ...hdl.catalogue import algorithms
-from ...jobs.api.answers import QUEUED, RUNNING, UNFINISHED
 from ...jobs.catalogue.devices import DEFAULT_DEVICE, devices
 from ...jobs.spec.job import JobSpec
+from ...jobs.stages.state import QUEUED, RUNNING, UNFINISHED
 from ...service.browsing.queries import get_sweep, list_jobs, list_sweeps
 from ...service.context import ServiceDep
 from ...service.database.connection import now

@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 
 from ...jobs.api.tables import figure_text
 from ...jobs.api.verdict_text import source_text
-from ...jobs.api.verdicts import AREA, CYCLES, FMAX, OPEN, Cause, HistoryPoint
+from ...jobs.api.verdicts import FMAX, GUARDED, OPEN, Cause, HistoryPoint
 from ...jobs.basics import values
 from ...jobs.basics.caveats import labels
 from ...jobs.catalogue.devices import Resources
@@ -28,7 +28,7 @@ from ..rendering import page_router, render
 
 router = page_router()
 
-METRICS = {name: TITLES.get(name, "Interval") for name in (FMAX, *AREA, *CYCLES)}
+_GUARDED = {name: TITLES[name] for name in GUARDED if name in TITLES}
 _SERIES, _POINTS, _SPARK, _MOST_MODULES = 20, 30, 30, 15
 # As many commits as have room for level labels on a phone.
 _UPRIGHT = 5
@@ -48,7 +48,7 @@ def trends_page(service: ServiceDep, request: Request, paging: PagingDep) -> Res
 
 def _recent_results(session: Session, series: str, branch: str | None) -> list[ResultRow]:
     """Those with an fmax, oldest first."""
-    own = (ResultRow.series_key == series, ResultRow.branch == branch, ResultRow.fmax_mhz.is_not(None))
+    own = (ResultRow.series_key == series, ResultRow.branch == branch, ResultRow.column(FMAX).is_not(None))
     return list(session.scalars(select(ResultRow).where(*own).order_by(ResultRow.serial.desc()).limit(_SPARK)))[::-1]
 
 
@@ -56,7 +56,7 @@ def _recent_results(session: Session, series: str, branch: str | None) -> list[R
 def series_page(
     service: ServiceDep, request: Request, series: str, paging: PagingDep, branch: str = "", metric: str = FMAX
 ) -> Response:
-    metric = values.name("metric", metric, list(METRICS))
+    metric = values.name("metric", metric, list(_GUARDED))
     page = history(service, series, branch or None, Paging(paging.cursor, _POINTS))
     job = get_job(service, page.items[0].job) if page.items else None
     own = [RegressionRow.series_key == series, RegressionRow.branch == (branch or None)]
@@ -66,7 +66,7 @@ def series_page(
         page=page,
         job=job,
         metric=metric,
-        metrics=METRICS,
+        metrics=_GUARDED,
         chart=job and _chart(page.items[::-1], metric, job.spec.name),
         regressions=list_regressions(service, own, Paging(limit=_SERIES)),
     )
@@ -100,7 +100,7 @@ def _chart(history: Sequence[HistoryPoint], metric: str, name: str) -> Chart | N
     colour = mark_of(name)[0]
     x = {"field": "at", "type": "ordinal", "title": None, "axis": {"labels": False, "ticks": False}}
     x["scale"] = {"domain": list(range(len(points)))}
-    y = {"field": "value", "type": "quantitative", "title": METRICS[metric], "scale": {"zero": False, "padding": 24}}
+    y = {"field": "value", "type": "quantitative", "title": _GUARDED[metric], "scale": {"zero": False, "padding": 24}}
     linked = {"href": {"field": "url"}, "tooltip": [{"field": field} for field in _TIPS]}
 
     def layer(rows: list[dict[str, Any]], mark: dict[str, Any], **encoding: Any) -> Chart:
@@ -121,7 +121,7 @@ def _chart(history: Sequence[HistoryPoint], metric: str, name: str) -> Chart | N
     slanted = {"dx": -8, "angle": 300, "align": "right"} if len(points) > _UPRIGHT else {"dy": 14}
     below = {"type": "text", "y": "height", "fontSize": 11, **slanted}
     return {
-        "description": f"{METRICS[metric]} by commit",
+        "description": f"{_GUARDED[metric]} by commit",
         "layer": [
             layer(known, {"type": "area", "color": colour, "opacity": 0.16}, **band, detail={"field": "era"}),
             layer(known, {"type": "rule", "color": colour, "opacity": 0.5}, **band),

@@ -3,6 +3,10 @@
 // It moves gcd(32, K) bits per clock straight from the bus, and takes a word only when it has finished with it, so the
 // last digit is written at the edge that takes the last word. With single_i the value is one digit, in ceil(K/32)
 // words. The digits must reach into the last word: DIGITS * K > 32 * (WORDS - 1).
+//
+// Its states, each with the register that is high in it:
+//   Take  none       chunks come from the bus
+//   Pad   padding_q  the words are used up, and zeros fill the remaining digits
 module mb_digit_loader #(
   parameter K      = 16,
   parameter DIGITS = 17,

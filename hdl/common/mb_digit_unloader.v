@@ -2,6 +2,11 @@
 //
 // addr_o drives a registered read port: digit_i must be the digit that addr_o named one clock earlier, and last_o
 // says that it is the top one. addr_o is 0 while idle. Words start after start_i; clear_i drops the rest, and wins.
+//
+// Its states, each with the register that is high in it:
+//   Idle  none                 until start_i
+//   Send  active_q             chunks come from the digits
+//   Pad   active_q, padding_q  the digits are used up, and zeros fill the last word
 module mb_digit_unloader #(
   parameter K      = 16,
   parameter DIGITS = 17,

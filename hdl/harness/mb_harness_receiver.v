@@ -2,6 +2,11 @@
 //
 // Every END byte starts afresh, whatever came before it. request_o is high for one clock after a frame that is whole;
 // sequence_o and command_o are then its first two bytes, and the rest has been written out from address 0.
+//
+// Its states. An END byte leads from any of them to Sequence, and escaped_q marks the byte after an ESCAPE:
+//   Sequence  header_q = 01  the next byte is the sequence number
+//   Command   header_q = 10  the next is the command
+//   Payload   header_q = 00  every further byte is written out
 module mb_harness_receiver #(
   parameter DIVISOR = 12,
   parameter ADDR    = 6

@@ -3,6 +3,18 @@
 // A command starts with write_i or run_i, for one clock, and argument_i must hold until finished_o. For a run, the
 // request's first word is the number of products. cycles_o is the sum of their cycles, counted as in simulation. If
 // the core keeps the runner waiting for 2^PATIENCE clocks, the command ends with stuck_o, and waited_o says for what.
+//
+// Its states, each with the register that is high in it:
+//   Fetch    fetch_q[i]   five clocks that gather a word of the request; then Write, or for a run Count
+//   Write    in_valid_o   until the core takes the word
+//   Written  written_q    then Fetch, unless that was the last word
+//   Count    count_q      takes the number of products
+//   Launch   launch_q     one clock before each product
+//   Start    start_o      until the core is ready
+//   Wait     waiting_q    until done_i
+//   Read     out_ready_o  until the core gives a word
+//   Store    store_q[i]   four clocks that store its bytes
+//   Stored   stored_q     then Read; after the last word Launch, unless that was the last product
 module mb_harness_runner #(
   parameter ADDR           = 6,
   parameter OPERAND_WORDS  = 8,

@@ -1,21 +1,23 @@
 """What the REST API answers with. Clients must tolerate new fields, and new values of the text ones."""
 
 from datetime import datetime
-from typing import Any, Generic, TypeVar
+from typing import Generic, TypeVar
 
 from pydantic import BaseModel, Field
 
 from ...hdl.description import Value
 from ..basics.caveats import Caveat
 from ..basics.problems import Problem
-from ..metrics.derivation import Metrics, Number
+from ..metrics.metric import Number
+from ..metrics.registry import Metrics
 from ..spec.job import JobSpec
 from ..spec.sweep import Skipped
-from ..stages.figures import ClockTiming, Failure
+from ..stages.outcomes import Check, Failure
+from ..stages.placements import ClockTiming
+from ..stages.registry import STAGES
+from ..stages.state import SUCCEEDED
 from .protocol import WorkerInfo
 
-QUEUED, RUNNING, SUCCEEDED, FAILED, CANCELLED = STATUSES = ("queued", "running", "succeeded", "failed", "cancelled")
-UNFINISHED = (QUEUED, RUNNING)
 # How a job's `waiting` begins when there are workers, but none that can take it.
 NO_WORKER = "No online worker has"
 # And when only a self-test can bring back a board for it.
@@ -23,7 +25,7 @@ ALL_SET_ASIDE = "Every board that suits is set aside"
 
 Item = TypeVar("Item")
 _STATUS = "`queued`, `running`, `succeeded`, `failed` or `cancelled`."
-_STAGES = "`elaborate`, `simulate`, `synthesise`, `resimulate`, `place`, `implement`, `build` or `check`"
+_STAGES = ", ".join(f"`{name}`" for name in STAGES)
 
 
 class Page(BaseModel, Generic[Item]):
@@ -46,7 +48,7 @@ class ProblemDocument(BaseModel):
 
 
 class CoreFacts(BaseModel):
-    operation: str = Field(description="`product` or `exponentiation`.")
+    operation: str = Field(description="Such as `product` or `exponentiation`.")
     r_exponent: int
     input_bound: int = Field(description="Operands are below this multiple of p.")
     output_bound: int = Field(description="Results are below this multiple of p.")
@@ -70,22 +72,6 @@ class Run(BaseModel):
     note: str | None = Field(default=None, description="Why fmax is null, or this run's figure before a cap.")
     clocks: list[ClockTiming] = []
     failure: Failure | None = None
-
-
-def _of_a_board(description: str) -> Any:
-    return Field(default=None, description=f"Only for a board. {description}", exclude_if=lambda value: value is None)
-
-
-class Check(BaseModel):
-    level: str = Field(description="`rtl`, `netlist` or `board`.")
-    passed: bool
-    vectors: int | None = None
-    virtual: bool | None = _of_a_board("Whether the board was simulated.")
-    board: str | None = _of_a_board("Its `id` in `/boards`.")
-    ran: str | None = _of_a_board("`bitstream`, or `netlist` on some virtual boards.")
-    clock_mhz: float | None = _of_a_board("The core's clock.")
-    cycles: int | None = _of_a_board("By the counter on the chip.")
-    note: str | None = _of_a_board("What else the check has to say.")
 
 
 class Source(BaseModel):

@@ -6,8 +6,8 @@ from pydantic import BaseModel, Field
 
 from ..basics.names import Digest, FileName, Word
 from ..catalogue.boards import AttachedBoard
-from ..stages.figures import Failure, Figures
-from ..stages.orders import Order
+from ..stages.outcomes import Failure
+from ..stages.registry import AnyFigures, AnyOrder
 
 PROTOCOL = 1
 API = "/api/v1"
@@ -56,7 +56,7 @@ class Lease(BaseModel):
     attempt: int = Field(description="Every later write must carry it; a lower one is refused.")
     title: str
     toolchain: str
-    order: Order
+    order: AnyOrder
     board: str | None = Field(default=None, description="The `id` of the attached board that this lease holds.")
     lease_s: float
     time_limit_s: float
@@ -78,7 +78,7 @@ class Heartbeat(BaseModel):
 class Outcome(Heartbeat):
     """How an attempt ended: with figures or a failure, or with neither when the worker hands the task back."""
 
-    figures: Figures | None = None
+    figures: AnyFigures | None = None
     failure: Failure | None = None
     licence_busy: bool = Field(default=False, description="The task is handed back until a licence may be free.")
     artifacts: dict[FileName, Digest] = {}

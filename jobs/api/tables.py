@@ -7,14 +7,15 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from ..basics.caveats import as_cell
-from ..metrics.derivation import Metrics
+from ..metrics.derivation import whole_if_possible
+from ..metrics.registry import METRICS, REAL_METRICS
 from ..spec.job import PARAMS
 from .answers import Job
 
 _SPEC = ("device", "toolchain", "n_bits", "k", "version", "modulus", "target_mhz", "strategy", "seeds", "board")
 _RANGED = ("slices", "fmax_mhz", "atp")
 _COLUMNS = (
-    *("id", "status", "algorithm", "design", *_SPEC, *Metrics.model_fields),
+    *("id", "status", "algorithm", "design", *_SPEC, *METRICS),
     *(f"{name}_{end}" for name in _RANGED for end in ("min", "max")),
     *("seeds_placed", "operation", "r_exponent", "verified", "origin", "fmax_method", "method", "tools"),
     *("source_hash", "branch", "commit", "dirty", "failure_kind", "failure", "caveats"),
@@ -55,14 +56,15 @@ def columns(rows: Iterable[Mapping[str, Any]]) -> list[str]:
 
 
 def figure_text(name: str, value: float | None) -> str:
-    """A metric as tables show it: counts whole, fmax to a tenth, and the other figures to four significant digits."""
+    """A metric as tables show it: a count in full, and any other figure to its decimals or four significant digits."""
     if value is None:
         return "-"
-    if name == "fmax_mhz":
-        return f"{value:.1f}"
-    if name in ("latency_us", "throughput_mbps", "atp", "period_ns"):
-        return f"{value:.{max(0, 3 - math.floor(math.log10(value or 1)))}f}"
-    return str(int(value) if value == int(value) else value)
+    if name in METRICS and name not in REAL_METRICS:
+        return str(whole_if_possible(value))
+    decimals = METRICS[name].decimals if name in METRICS else None
+    if decimals is None:
+        decimals = max(0, 3 - math.floor(math.log10(value or 1)))
+    return f"{value:.{decimals}f}"
 
 
 def tool_versions(tools: Mapping[str, str]) -> str:
@@ -77,7 +79,8 @@ def jobs_csv(jobs: Iterable[Job]) -> str:
 def csv_text(names: Sequence[str], rows: Iterable[Mapping[str, Any]], header: bool = True) -> str:
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
-    writer.writerows([names] if header else [])
+    if header:
+        writer.writerow(names)
     writer.writerows([_cell(row.get(name)) for name in names] for row in rows)
     return text.getvalue()
 

@@ -2,13 +2,12 @@
 
 from ..basics.caveats import Caveat
 from ..catalogue.devices import Resources
-from ..metrics.derivation import Number
-from ..stages.figures import PathStep
+from ..metrics.metric import Number
+from ..metrics.registry import METRICS
+from ..stages.placements import PathStep
 from .answers import Source
 from .tables import figure_text
-from .verdicts import CONDITIONS, FMAX, Budget, Cause, Finding
-
-NAMES = {FMAX: "fmax", "luts": "LUTs", "ffs": "FFs", "dsps": "DSPs", "brams": "BRAMs"}
+from .verdicts import CONDITIONS, Budget, Cause, Finding
 
 _STATES = {
     "correct": ("gives a wrong result", "gives right results"),
@@ -17,11 +16,17 @@ _STATES = {
 }
 
 
+def metric_name(metric: str) -> str:
+    """As it stands inside a sentence."""
+    label = METRICS[metric].label if metric in METRICS else metric
+    return label.lower() if label.istitle() else label
+
+
 def change_text(metric: str, before: Number | None, after: Number | None) -> str:
     if metric in CONDITIONS:
-        return f"the design {'still ' * (before == after)}{_STATES[metric][bool(after)]}"
+        return f"the design {'still ' if before == after else ''}{_STATES[metric][bool(after)]}"
     figures = " to ".join("unknown" if value is None else figure_text(metric, value) for value in (before, after))
-    return f"{NAMES.get(metric, metric)} {figures}{' MHz' * (metric == FMAX)}"
+    return f"{metric_name(metric)} {figures} {METRICS[metric].unit}".rstrip()
 
 
 def size_text(finding: Finding) -> str:

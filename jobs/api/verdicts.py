@@ -6,9 +6,10 @@ from pydantic import BaseModel, Field
 
 from ..basics.caveats import Caveat
 from ..catalogue.devices import Resources
-from ..metrics.derivation import Number
+from ..metrics.metric import Gate, Number
+from ..metrics.registry import METRICS
 from ..spec.job import JobSpec
-from ..stages.figures import PathStep
+from ..stages.placements import PathStep
 from .answers import Source
 
 REGRESSED, INCONCLUSIVE, IMPROVED, UNCHANGED, NEW = VERDICTS = (
@@ -24,11 +25,10 @@ PASSED, NOT_PASSED, NO_BASELINE = "passed", "failed", "no_baseline"
 BY_SEEDS, BY_THRESHOLD, EXACTLY = "seeds", "threshold", "exact"
 
 FMAX = "fmax_mhz"
-AREA = ("luts", "ffs", "dsps", "brams")
-CYCLES = ("cycles", "interval")
 # Each is 1 or 0, and has the kind of failure that makes it 0.
 CONDITIONS = {"correct": "wrong_result", "builds": "source", "fits": "does_not_fit"}
-METRICS = (*CONDITIONS, FMAX, *CYCLES, *AREA)
+# What a check compares, in the order of its findings.
+GUARDED = (*CONDITIONS, *(name for gate in Gate for name, metric in METRICS.items() if metric.gate is gate))
 
 LONGEST_SUBJECT = 150
 # In a request, and in the log of a repository of the service.
@@ -51,7 +51,7 @@ class Commit(BaseModel):
 class Finding(BaseModel):
     """One metric of one series, against its baseline."""
 
-    metric: str = Field(description=f"One of {', '.join(METRICS)}. The first three are 1 or 0.")
+    metric: str = Field(description=f"One of {', '.join(GUARDED)}. The first three are 1 or 0.")
     verdict: str = Field(description=_VERDICT)
     basis: str = Field(description="`seeds`, `exact`, or `threshold` where the tool gave one sample.")
     before: Number | None = Field(default=None, description="The median over the seeds.")

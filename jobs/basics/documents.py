@@ -1,6 +1,5 @@
 """Reads YAML or JSON as people save it: with a byte-order mark, in UTF-16, with any line ends."""
 
-import codecs
 import json
 import re
 from collections.abc import Iterable
@@ -10,7 +9,6 @@ import yaml
 
 from .problems import InvalidInputError, Problem, invalid
 
-_BOMS = ((codecs.BOM_UTF8, "utf-8-sig"), (codecs.BOM_UTF16_LE, "utf-16"), (codecs.BOM_UTF16_BE, "utf-16"))
 _MOST_MERGED_KEYS = 1000
 
 
@@ -35,7 +33,11 @@ class _TextLoader(yaml.SafeLoader):
 
 
 def load_document(data: bytes) -> Any:
-    text = _decode(data)
+    try:
+        text = data.decode(json.detect_encoding(data))
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise _unreadable(f"line {line} is not {error.encoding.upper()} text; save the file as UTF-8") from None
     try:
         try:
             return json.loads(text, object_pairs_hook=_unique)
@@ -64,15 +66,6 @@ def _spaces_after_indent(line: str) -> str:
     body = line.lstrip()
     indent = line[: len(line) - len(body)] if body and not body.startswith("#") else ""
     return indent.replace("\u00a0", " ") + body.replace("\t", " ").replace("\u00a0", " ")
-
-
-def _decode(data: bytes) -> str:
-    encoding = next((name for bom, name in _BOMS if data.startswith(bom)), "utf-8")
-    try:
-        return data.decode(encoding)
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise _unreadable(f"line {line} is not {error.encoding.upper()} text; save the file as UTF-8") from None
 
 
 def _unique(pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:

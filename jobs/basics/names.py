@@ -6,6 +6,7 @@ from typing import Annotated
 from pydantic import AfterValidator, Field
 
 WORD_PATTERN = r"^[A-Za-z0-9][A-Za-z0-9_.:+@-]{0,99}$"
+WORD_RULE = "up to 100 letters, digits and _.:+@-"
 IDENTIFIER_PATTERN = r"^[A-Za-z_][A-Za-z0-9_]{0,199}$"
 PATH_RULE = "a relative path without .., of letters, digits, spaces and _.,+=@()[]$- with no part that starts with -"
 

@@ -1,6 +1,5 @@
 """Reads a table however a spreadsheet saved it: any encoding or separator, a title above, either decimal mark."""
 
-import codecs
 import csv
 import io
 import re
@@ -9,6 +8,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from .problems import InvalidInputError, Problem
+from .text import as_text
 
 _SEPARATORS = ",;\t"
 _MOST_TITLE_ROWS = 20
@@ -34,8 +34,12 @@ def unreadable(message: str) -> InvalidInputError:
 
 
 def read_sheet(data: bytes, is_header: Callable[[list[str]], bool], wanted: str) -> Sheet:
-    """`wanted` says what `is_header` looks for."""
-    text = _decode(data)
+    """The table under the first row that is a header. `wanted` says what `is_header` looks for."""
+    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        raise unreadable("This is a workbook. Save the sheet as CSV.")
+    text = unicodedata.normalize("NFC", as_text(data).rstrip("\x1a"))
+    if "\0" in text:
+        raise unreadable("This is not text in UTF-8, UTF-16 or Windows-1252. Save the sheet as CSV in UTF-8.")
     for separator in _SEPARATORS:
         rows: list[tuple[int, list[str]]] = []
         fault = None
@@ -54,19 +58,6 @@ def read_sheet(data: bytes, is_header: Callable[[list[str]], bool], wanted: str)
             body = [(number, cells) for number, cells in rows[start + 1 :] if any(cells) and cells != header]
             return Sheet(separator, header, body)
     raise unreadable(f"None of the first {_MOST_TITLE_ROWS} rows is a header with {wanted}, separated by , ; or tabs.")
-
-
-def _decode(data: bytes) -> str:
-    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        raise unreadable("This is a workbook. Save the sheet as CSV.")
-    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    for encoding in ["utf-16"] if wide else ["utf-8-sig", "cp1252"]:
-        try:
-            if "\0" not in (text := data.decode(encoding)):
-                return unicodedata.normalize("NFC", text.rstrip("\x1a"))
-        except UnicodeDecodeError:
-            continue
-    raise unreadable("This is not text in UTF-8, UTF-16 or Windows-1252. Save the sheet as CSV in UTF-8.")
 
 
 def decimal_mark(counts: Iterable[str], measures: Iterable[str]) -> str | None:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from ...hdl.description import Value
+from .names import WORD_PATTERN, WORD_RULE
 from .problems import describe, invalid, nearest, not_one_of, unknown_name
 
 _TRUTH = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no": False, "off": False, "0": False}
@@ -83,3 +84,16 @@ def mapping(field: str, value: object, known: Iterable[str] | None = None, keep_
             raise invalid(path, item, "is the second value for this field; write several values as a list")
         entries[spelt] = item
     return {key: item for key, item in entries.items() if item is not None}
+
+
+def word(field: str, value: object) -> str:
+    given = text(field, value)
+    if not re.fullmatch(WORD_PATTERN, given):
+        raise invalid(field, given, "is not allowed", WORD_RULE)
+    return given
+
+
+def pairs(field: str, value: object) -> tuple[tuple[str, str], ...]:
+    """Names with a value each, such as labels."""
+    entries = mapping(field, value).items()
+    return tuple(sorted((word(field, key), word(f"{field}.{key}", item)) for key, item in entries))

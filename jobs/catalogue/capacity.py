@@ -5,7 +5,6 @@ from collections.abc import Iterable
 
 from ...hdl.description import Demand, Multipliers
 from .devices import Device, Resources
-from .toolchains import OPEN_FLOW
 
 _LABELS = {"luts": "LUTs", "ffs": "flip-flops", "dsps": "DSPs", "brams": "block RAMs"}
 _BIT_PRODUCTS_PER_LUT = 4
@@ -13,7 +12,7 @@ _BIT_PRODUCTS_PER_LUT = 4
 
 def least_needed(demand: Demand, hard: bool, device: Device) -> Resources:
     """What no tool could build the core with less of."""
-    if OPEN_FLOW not in device.toolchains:
+    if not device.has_open_flow:
         # Vendor tools cut and pack multipliers in many ways, so only the number of bit products is certain. They also
         # keep registers in DSPs and LUTs.
         bits = sum(group.count * _tiles(group, 1, 1, narrowest=1) for group in demand.multipliers)

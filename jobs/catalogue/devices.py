@@ -8,9 +8,11 @@ from typing import Any
 import yaml
 from pydantic import BaseModel, ConfigDict, Field
 
+from ..basics.blocks import spelt
 from ..basics.problems import InvalidInputError, describe, invalid, nearest
 from .limits import CLOCK_TREE, MULTIPLIER, Limit
 from .parts import READERS, Part
+from .toolchains import toolchains
 
 DEFAULT_DEVICE = "ecp5-85k"
 
@@ -76,6 +78,10 @@ class Device(BaseModel):
     sources: tuple[FigureSource, ...] = Field(default=(), description="Of each figure. Each of `limits` has its own.")
     note: str | None = Field(default=None, description="What to know before building for this part.")
 
+    @property
+    def has_open_flow(self) -> bool:
+        return any(toolchains()[name].places for name in self.toolchains)
+
     def limit(self, block: str) -> Limit | None:
         return next((limit for limit in self.limits if limit.block == block), None)
 
@@ -111,6 +117,20 @@ def find_device(text: str) -> Device:
     parts = [device.part for device in devices().values()]
     allowed = f"{describe(list(devices()))}, or a full part string with package and speed grade, such as {_EXAMPLE}"
     raise invalid("device", text, "is not a known device", allowed, nearest(text, [*devices(), *parts]))
+
+
+# A field that names a device holds its name in the catalogue, or its part string as the vendor's tool takes it.
+DEVICE = spelt(lambda text: find_device(text).name)
+
+
+def family_options(family: str) -> dict[str, Any]:
+    """What the tools must be told of a family. `devices.yaml` says what each option means."""
+    return next(entry.get("options", {}) for entry in _data()["families"] if entry["family"] == family)
+
+
+def has_four_input_luts(device: Device) -> bool:
+    """Whether an AMD part is from before Virtex-5, with two such LUTs in a slice."""
+    return device.slice_lut4s == 2
 
 
 def known_device(text: str) -> Device | None:

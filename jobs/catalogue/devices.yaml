@@ -15,11 +15,20 @@ sources:
 
 # A part string belongs to the first family whose `dies` it matches, read by the `spelling` of that name in parts.py.
 # The weights of `sec` follow from `slice_lut4s`, `dsp_bits` and `bram_kbit`.
+# `options` are what the tools must be told of a family:
+#   yosys: its name to Yosys's synth_xilinx, synth_intel or synth_intel_alm
+#   yosys_models: Yosys's models of its cells
+#   pll: a kind of PLL in workers/stages/board/clocking.py
+#   icestorm: IceStorm unpacks its bitstreams
+#   ise_releases: the first and last major release that has it
+#   ise_old_parser: XST's default parser is the old one
+#   quartus_editions: those that have it, if they are not Lite and Standard
 shared:
   - &ice40
     {vendor: Lattice, family: ice40, spelling: ice40, toolchains: [nextpnr, yosys],
      slice_unit: logic cell, slice_lut4s: 1, slice_from: *ice40-sheet,
-     bram_unit: 4 Kb block, bram_kbit: 4, bram_from: *ice40-sheet}
+     bram_unit: 4 Kb block, bram_kbit: 4, bram_from: *ice40-sheet,
+     options: {yosys_models: +/ice40/cells_sim.v, pll: SB_PLL40, icestorm: true}}
   - &lut4-xilinx
     {vendor: AMD, spelling: ise, toolchains: [ise, yosys], slice_unit: slice, slice_lut4s: 2, slice_from: *ise,
      dsp_unit: MULT18X18, dsp_bits: [18, 18], dsp_signed: true, dsp_from: *yosys,
@@ -28,7 +37,8 @@ shared:
     {vendor: AMD, spelling: ise, toolchains: [ise, yosys], slice_unit: slice, slice_lut4s: 6.4,
      slice_from: {estimate: "four six-input LUTs at 1.6 each, the ratio of logic cells to LUTs in Xilinx DS180 v2.0"},
      dsp_unit: DSP slice, dsp_bits: [25, 18], dsp_signed: true, bram_unit: 36 Kb tile, bram_kbit: 36}
-  - &series7 {<<: *lut6-xilinx, spelling: series7, toolchains: [vivado, yosys], dsp_from: *ds180, bram_from: *ds180}
+  - &series7 {<<: *lut6-xilinx, spelling: series7, toolchains: [vivado, yosys], dsp_from: *ds180, bram_from: *ds180,
+              options: {yosys: xc7, pll: MMCME2}}
   - &ultrascale
     {<<: *series7, spelling: ultrascale, slice_unit: CLB, slice_lut4s: 12.8,
      slice_from: {estimate: "eight six-input LUTs at 1.6 each, as in the 7 series"},
@@ -37,7 +47,9 @@ shared:
     {vendor: Intel, spelling: intel, toolchains: [quartus, yosys],
      slice_unit: logic element, slice_lut4s: 1, slice_from: *yosys, dsp_unit: 9-bit element, dsp_bits: [18, 9],
      dsp_from: {estimate: "half of the 18 x 18 multiplier that two elements make"},
-     bram_unit: M9K block, bram_kbit: 9, bram_from: *quartus, typical_mhz: 120}
+     bram_unit: M9K block, bram_kbit: 9, bram_from: *quartus, typical_mhz: 120,
+     # Yosys maps multipliers only for MAX 10. The other three families have its logic element, M9K and multiplier.
+     options: {yosys: max10, pll: altpll}}
   - &alms
     {vendor: Intel, spelling: intel, toolchains: [quartus], slice_unit: ALM, slice_lut4s: 2,
      slice_from: {estimate: "each of an ALM's two ALUTs counted as one four-input LUT"},
@@ -48,20 +60,27 @@ families:
   - {vendor: Lattice, family: ecp5, family_name: ECP5, spelling: ecp5, dies: 'lfe5u-12f|lfe5u(?:m|m5g)?-[248]5f',
      toolchains: [nextpnr, yosys], slice_unit: slice, slice_lut4s: 2, slice_from: *ecp5-sheet,
      dsp_unit: MULT18X18D, dsp_bits: [18, 18], dsp_from: *ecp5-sheet,
-     bram_unit: 18 Kb block, bram_kbit: 18, bram_from: *ecp5-sheet, typical_mhz: 100}
+     bram_unit: 18 Kb block, bram_kbit: 18, bram_from: *ecp5-sheet, typical_mhz: 100,
+     options: {yosys_models: +/lattice/cells_sim_ecp5.v, pll: EHXPLLL}}
   - {<<: *ice40, family_name: iCE40 LP/HX, dies: '(?:hx|lp)[148]k|lp384', typical_mhz: 100}
   - {<<: *ice40, family_name: iCE40 UltraPlus, dies: 'up[35]k', dsp_unit: SB_MAC16, dsp_bits: [16, 16],
      slice_from: *ultraplus-sheet, dsp_from: *ultraplus-sheet, bram_from: *ultraplus-sheet, typical_mhz: 40}
 
-  - {<<: *lut4-xilinx, family: spartan3, family_name: Spartan-3, dies: '3s\d+', typical_mhz: 80}
-  - {<<: *lut4-xilinx, family: spartan3e, family_name: Spartan-3E, dies: '3s\d+e', typical_mhz: 90}
-  - {<<: *lut4-xilinx, family: virtex2p, family_name: Virtex-II Pro, dies: '2vpx?\d+', typical_mhz: 120}
+  - {<<: *lut4-xilinx, family: spartan3, family_name: Spartan-3, dies: '3s\d+', typical_mhz: 80,
+     options: {yosys: xc3s, ise_old_parser: true}}
+  - {<<: *lut4-xilinx, family: spartan3e, family_name: Spartan-3E, dies: '3s\d+e', typical_mhz: 90,
+     options: {yosys: xc3se, ise_old_parser: true}}
+  - {<<: *lut4-xilinx, family: virtex2p, family_name: Virtex-II Pro, dies: '2vpx?\d+', typical_mhz: 120,
+     options: {yosys: xc2vp, ise_releases: [1, 10]}}
   - {<<: *lut6-xilinx, family: virtex5, family_name: Virtex-5, dies: '5v[lsft]x\d+t?',
-     dsp_from: *ds100, bram_from: *ds100, typical_mhz: 150}
+     dsp_from: *ds100, bram_from: *ds100, typical_mhz: 150,
+     options: {yosys: xc5v, ise_old_parser: true}}
   - {<<: *lut6-xilinx, family: virtex6, family_name: Virtex-6, dies: '6v[lshc]x\d+t?',
-     dsp_from: *as-virtex5, bram_from: *as-virtex5, typical_mhz: 200}
+     dsp_from: *as-virtex5, bram_from: *as-virtex5, typical_mhz: 200,
+     options: {yosys: xc6v, ise_releases: [11, 14]}}
   - {<<: *lut6-xilinx, family: spartan6, family_name: Spartan-6, dies: '6slx\d+t?', dsp_bits: [18, 18],
-     dsp_from: *yosys, bram_unit: 18 Kb block, bram_kbit: 18, bram_from: *yosys, typical_mhz: 120}
+     dsp_from: *yosys, bram_unit: 18 Kb block, bram_kbit: 18, bram_from: *yosys, typical_mhz: 120,
+     options: {yosys: xc6s, ise_releases: [11, 14]}}
 
   - {<<: *series7, family: spartan7, family_name: Spartan-7, dies: '7s\d+', typical_mhz: 150}
   - {<<: *series7, family: artix7, family_name: Artix-7, dies: '7a\d+t', typical_mhz: 150}
@@ -70,19 +89,24 @@ families:
      weights_from: "Li and others, 2023, equation 10"}
   - {<<: *series7, family: zynq7, family_name: Zynq-7000, dies: '7z(?:007s|01[24]s|\d{3})',
      dsp_from: *ds190, bram_from: *ds190, typical_mhz: 150}
-  - {<<: *ultrascale, family: ultrascale, family_name: UltraScale, dies: '[kv]u\d{3}', typical_mhz: 300}
+  - {<<: *ultrascale, family: ultrascale, family_name: UltraScale, dies: '[kv]u\d{3}', typical_mhz: 300,
+     options: {yosys: xcu, pll: MMCME3}}
   # The dies are those of the FPGAs, the Zynqs, the Alveo cards and the Kria modules.
   - {<<: *ultrascale, family: ultrascaleplus, family_name: UltraScale+, typical_mhz: 350,
-     dies: '[aksv]u\d+p|zu\d+(?:t?[ce]g|ev|dr)|u(?:2[056]0?|280|[35]0|55[cn]|x35)|k2[46]'}
+     dies: '[aksv]u\d+p|zu\d+(?:t?[ce]g|ev|dr)|u(?:2[056]0?|280|[35]0|55[cn]|x35)|k2[46]',
+     options: {yosys: xcup, pll: MMCME4}}
 
   - {<<: *logic-elements, family: cyclone4e, family_name: Cyclone IV E, dies: 'ep4ce\d+'}
   - {<<: *logic-elements, family: cyclone4gx, family_name: Cyclone IV GX, dies: 'ep4cgx\d+'}
   - {<<: *logic-elements, family: cyclone10lp, family_name: Cyclone 10 LP, dies: '10cl\d{3}'}
   - {<<: *logic-elements, family: max10, family_name: MAX 10, dies: '10m\d\d'}
   - {<<: *alms, family: cyclone5, family_name: Cyclone V, dies: '5c(?:e|g[xt]|s[ext])[bfm][acd]\d',
-     toolchains: [quartus, yosys], dsp_from: *yosys, bram_unit: M10K block, bram_kbit: 10, typical_mhz: 150}
-  - {<<: *alms, family: cyclone10gx, family_name: Cyclone 10 GX, dies: '10cx\d{3}'}
-  - {<<: *alms, family: arria10, family_name: Arria 10, dies: '10a[xst]\d{3}'}
+     toolchains: [quartus, yosys], dsp_from: *yosys, bram_unit: M10K block, bram_kbit: 10, typical_mhz: 150,
+     options: {yosys: cyclonev}}
+  - {<<: *alms, family: cyclone10gx, family_name: Cyclone 10 GX, dies: '10cx\d{3}',
+     options: {quartus_editions: [Pro]}}
+  - {<<: *alms, family: arria10, family_name: Arria 10, dies: '10a[xst]\d{3}',
+     options: {quartus_editions: [Standard, Pro]}}
 
 # Real parts of these families that cannot be measured, by how they start.
 refused:

@@ -2,6 +2,7 @@
 
 import re
 
+from ..basics.blocks import Typed
 from ..basics.problems import describe, invalid, nearest
 
 NAMED_MODULI = {
@@ -47,6 +48,9 @@ def canonical_modulus(value: object, field: str = "modulus") -> str:
         raise invalid(field, value, "is neither hex nor a known name", allowed, nearest(value, list(NAMED_MODULI)))
     check_modulus(number, value, field)
     return next((name for name, known in NAMED_MODULI.items() if known == number), hex(number))
+
+
+MODULUS = Typed(lambda field, value: canonical_modulus(value, field), schema={"type": "string"})
 
 
 def check_modulus(number: int, given: str, field: str) -> None:

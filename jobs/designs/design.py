@@ -2,18 +2,26 @@
 
 from collections.abc import Mapping
 from functools import cached_property
+from typing import Annotated
 
 from pydantic import BaseModel, ConfigDict, Field
 
 from ...hdl.ports import CLOCK
 from ...hdl.sources import TOP
+from ..basics.blocks import Typed, inside, read_block, read_fields, required
 from ..basics.digests import json_digest
 from ..basics.names import Digest, Identifier, RelativePath
-from .interface import Interface
+from .interface import Interface, read_interface
+from .reading import identifier, read_command, read_defines, read_files, read_folder, read_pattern, read_patterns
 
 # A stage finds a design's files under this folder of its workspace, where they cannot clash with its own.
 FOLDER = "design"
 VHDL_SUFFIXES = (".vhd", ".vhdl")
+
+_TEXTS = {"type": "array", "items": {"type": "string"}}
+_DIGESTS = {"type": "object", "additionalProperties": {"type": "string"}}
+_NAME = Typed(identifier, schema={"type": "string"})
+Paths = Annotated[tuple[str, ...], Typed(read_patterns, schema=_TEXTS)]
 
 
 class Git(BaseModel):
@@ -21,8 +29,14 @@ class Git(BaseModel):
 
     url: str
     ref: str = "HEAD"
-    path: str = Field(default="", description="The folder of the repository that the design's paths start from.")
+    path: Annotated[str, Typed(read_folder)] = Field(
+        default="", description="The folder of the repository that the design's paths start from."
+    )
     commit: str | None = Field(default=None, description="What `ref` was when the job was submitted.")
+
+
+def _read_git(field: str, value: object) -> Git:
+    return read_block(Git, field, {"url": value} if isinstance(value, str) else value)
 
 
 class BoardTest(BaseModel):
@@ -30,10 +44,14 @@ class BoardTest(BaseModel):
 
     model_config = ConfigDict(frozen=True)
 
-    top: Identifier
-    pins: str = Field(description="A constraint file in the format of the board's toolchain.")
-    command: tuple[str, ...] = Field(description="Run in the design's folder once the board is programmed.")
-    files: tuple[str, ...] = Field(default=(), description="Other files that the command needs.")
+    top: Annotated[Identifier, _NAME]
+    pins: Annotated[str, Typed(read_pattern)] = Field(
+        description="A constraint file in the format of the board's toolchain."
+    )
+    command: Annotated[tuple[str, ...], Typed(read_command)] = Field(
+        description="Run in the design's folder once the board is programmed."
+    )
+    files: Paths = Field(default=(), description="Other files that the command needs.")
 
 
 class Design(BaseModel):
@@ -42,18 +60,24 @@ class Design(BaseModel):
     model_config = ConfigDict(frozen=True)
 
     name: str
-    top: Identifier | None = Field(default=None, description="Null for a run that was imported without its sources.")
-    clock: str | None = Field(default=None, description="The clock that ranks; needed where there are several.")
-    sources: tuple[str, ...] = Field(default=(), description="Verilog, SystemVerilog or VHDL, in the order to read.")
-    include_dirs: tuple[str, ...] = ()
-    defines: dict[Identifier, str] = {}
-    data: tuple[str, ...] = Field(default=(), description="Memory files and the like.")
-    constraints: tuple[str, ...] = ()
-    scripts: tuple[str, ...] = Field(default=(), description="Tcl and vendor IP, for trusted designs.")
-    interface: Interface | None = None
+    top: Annotated[Identifier | None, _NAME] = Field(
+        default=None, description="Null for a run that was imported without its sources."
+    )
+    clock: Annotated[str | None, _NAME] = Field(
+        default=None, description="The clock that ranks; needed where there are several."
+    )
+    sources: Paths = Field(default=(), description="Verilog, SystemVerilog or VHDL, in the order to read.")
+    include_dirs: Paths = ()
+    defines: Annotated[dict[Identifier, str], Typed(read_defines, schema={"type": "object"})] = {}
+    data: Paths = Field(default=(), description="Memory files and the like.")
+    constraints: Paths = ()
+    scripts: Paths = Field(default=(), description="Tcl and vendor IP, for trusted designs.")
+    interface: Annotated[Interface | None, Typed(read_interface, schema={"type": "object"})] = None
     board_test: BoardTest | None = None
-    git: Git | None = None
-    files: dict[RelativePath, Digest] = Field(default={}, description="Each file by its SHA-256.")
+    git: Annotated[Git | None, Typed(_read_git, schema={"type": "object"})] = None
+    files: Annotated[dict[RelativePath, Digest], Typed(read_files, schema=_DIGESTS)] = Field(
+        default={}, description="Each file by its SHA-256."
+    )
 
     def __hash__(self) -> int:
         return hash(self.key)
@@ -73,6 +97,14 @@ class Design(BaseModel):
 
     def but(self, **changes: object) -> "Design":
         return Design.model_validate(dict(self) | changes)
+
+
+def read_design(field: str, value: object) -> Design:
+    given = read_fields(Design, field, value)
+    for name in ("top", "sources"):
+        if not given.get(name):
+            raise required(inside(field, name))
+    return Design(**{"name": given["top"]} | given)
 
 
 def core_design(name: str, files: Mapping[str, str]) -> Design:

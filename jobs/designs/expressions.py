@@ -1,27 +1,22 @@
 """Arithmetic on a design's parameters, so that one `interface:` serves a whole sweep."""
 
-import ast
 import math
 import operator
 import re
 from collections.abc import Callable, Mapping
 from fractions import Fraction
-from typing import Any
+from typing import ClassVar
 
 from ...hdl.description import Value
 from ..basics import values
 from ..basics.problems import describe, invalid, nearest
+from .calculator import Calculator, Scanner
 
 Expression = int | str
 
 _RULE = "a whole number, or arithmetic on `params` with + - * / ( ) ceil() floor()"
-_OPERATORS: dict[type, Callable[[Any, Any], Any]] = {
-    ast.Add: operator.add,
-    ast.Sub: operator.sub,
-    ast.Mult: operator.mul,
-    ast.Div: operator.truediv,
-}
-_FUNCTIONS = {"ceil": math.ceil, "floor": math.floor}
+_OPERATORS = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv}
+_WORD = re.compile(r"\w+")
 
 
 def read_expression(field: str, value: object) -> Expression:
@@ -30,8 +25,8 @@ def read_expression(field: str, value: object) -> Expression:
         value = int(value)
     text = values.text(field, value)
     try:
-        _walk(ast.parse(text, mode="eval").body, lambda _: None)
-    except (SyntaxError, ValueError):
+        _ExactCalculator(text, lambda _: Fraction(1)).result()
+    except (TypeError, ValueError):
         raise invalid(field, value, "is not allowed", _RULE) from None
     return int(text) if text.isascii() and text.isdigit() else text
 
@@ -48,8 +43,9 @@ def evaluate(field: str, expression: Expression, params: Mapping[str, Value], ch
             raise invalid(field, expression, reason, describe(numbers), nearest(name, numbers))
         return Fraction(value)
 
-    result = _walk(ast.parse(str(expression), mode="eval").body, value_of)
-    if result is None or result.denominator != 1:
+    calculator = _ExactCalculator(str(expression), value_of)
+    result = calculator.result()
+    if calculator.divided_by_zero or result.denominator != 1:
         raise invalid(field, expression, "does not come to a whole number", _RULE)
     if result.numerator not in choices:
         reason = "is not allowed" if isinstance(expression, int) else f"comes to {result}"
@@ -57,20 +53,25 @@ def evaluate(field: str, expression: Expression, params: Mapping[str, Value], ch
     return result.numerator
 
 
-def _walk(node: ast.expr, value_of: Callable[[str], Fraction | None]) -> Fraction | None:
-    """None stands for a value that is unknown or undefined."""
-    match node:
-        case ast.Constant(value=int(number)) if not isinstance(number, bool):
-            return Fraction(number)
-        case ast.Name(id=name):
-            return value_of(name)
-        case ast.BinOp(left=left, op=sign, right=right) if type(sign) in _OPERATORS:
-            first, second = _walk(left, value_of), _walk(right, value_of)
-            if first is None or second is None or (isinstance(sign, ast.Div) and not second):
-                return None
-            return _OPERATORS[type(sign)](first, second)
-        case ast.Call(func=ast.Name(id=name), args=[argument], keywords=[]) if name in _FUNCTIONS:
-            inner = _walk(argument, value_of)
-            return None if inner is None else Fraction(_FUNCTIONS[name](inner))
-        case _:
-            raise ValueError(ast.dump(node))
+class _ExactCalculator(Calculator):
+    """It works in fractions, so that nothing is rounded unless it is asked to."""
+
+    functions: ClassVar = {"ceil": lambda x: Fraction(math.ceil(x)), "floor": lambda x: Fraction(math.floor(x))}
+
+    def __init__(self, text: str, value_of: Callable[[str], Fraction]) -> None:
+        super().__init__(Scanner(text))
+        self._value_of = value_of
+        self.divided_by_zero = False
+
+    def operand(self) -> Fraction | None:
+        if not (word := self.scanner.take(_WORD)):
+            return None
+        return self._value_of(word[0]) if word[0].isidentifier() else Fraction(int(word[0], 0))
+
+    def applied(self, sign: str, *operands: Fraction) -> Fraction:
+        if sign not in _OPERATORS or len(operands) != 2:
+            raise ValueError(sign)
+        if sign == "/" and not operands[1]:
+            self.divided_by_zero = True
+            return Fraction(0)
+        return _OPERATORS[sign](*operands)

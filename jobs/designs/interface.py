@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping
-from typing import Any
+from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field
 
 from ...hdl.description import Constant, Contract, Value
 from ..basics import values
+from ..basics.blocks import Typed, read_fields, whole
 from ..basics.problems import InvalidInputError, Problem, invalid, not_one_of
-from ..catalogue.moduli import MAX_MODULUS_BITS, canonical_modulus, modulus_value
+from ..catalogue.moduli import MAX_MODULUS_BITS, MODULUS, modulus_value
 from .expressions import Expression, evaluate, read_expression
 from .signals import exponent_of, read_constant, read_signal
 
@@ -28,7 +29,42 @@ _RANGES = {
     "interval": range(1, 10**8 + 1),
     "max_cycles": range(1, 10**8 + 1),
 }
-_BOUNDS = range(1, 9)
+
+
+def _control(field: str, value: object) -> str:
+    return str(read_signal(field, value))
+
+
+def _data(field: str, value: object) -> str:
+    if (signal := read_signal(field, value)).inverted:
+        raise invalid(field, value, "is inverted, which only a control can be")
+    return str(signal)
+
+
+def _by_port(read: Callable[[str, Any], Any]) -> Callable[[str, Any], dict[str, Any]]:
+    def reader(field: str, value: object) -> dict[str, Any]:
+        entries = values.mapping(field, value, keep_case=True).items()
+        return {_data(field, port): read(f"{field}.{port}", item) for port, item in entries}
+
+    return reader
+
+
+def _level(field: str, value: object) -> int:
+    text = str(value).strip().lower()
+    if re.fullmatch("0x[0-9a-f]{1,13}|0b[01]{1,52}", text):
+        return int(text, 0)
+    return values.integer(field, {"true": 1, "false": 0}.get(text, value), range(2**53))
+
+
+def _serial(field: str, value: object) -> tuple[str, ...]:
+    items = value if isinstance(value, list | tuple) else [value]
+    return tuple(dict.fromkeys(_data(field, item) for item in items))
+
+
+Amount = Annotated[Expression | None, Typed(read_expression)]
+Bound = Annotated[int, whole(range(1, 9))]
+Data = Annotated[str, Typed(_data)]
+Control = Annotated[str | None, Typed(_control)]
 
 
 class Interface(BaseModel):
@@ -36,38 +72,44 @@ class Interface(BaseModel):
 
     model_config = ConfigDict(frozen=True)
 
-    n_bits: Expression | None = Field(default=None, description="By default, the width of `modulus`.")
-    r_exponent: Expression | None = Field(default=None, description="By default `n_bits`; 0 for a plain product.")
-    input_bound: int = 1
-    output_bound: int = 1
-    modulus: str | None = Field(default=None, description="The only modulus that it takes.")
+    n_bits: Amount = Field(default=None, description="By default, the width of `modulus`.")
+    r_exponent: Amount = Field(default=None, description="By default `n_bits`; 0 for a plain product.")
+    input_bound: Bound = 1
+    output_bound: Bound = 1
+    modulus: Annotated[str | None, MODULUS] = Field(default=None, description="The only modulus that it takes.")
     full_width: bool = Field(default=False, description="It takes only moduli of exactly `n_bits`.")
 
-    x: str
-    y: str
-    p: str | None = None
-    z: str
-    constants: dict[str, str] = Field(default={}, description="For each port, what it takes, such as `-1/p`.")
-    tie: dict[str, int] = Field(default={}, description="Inputs that keep one value.")
+    x: Data
+    y: Data
+    p: Data | None = None
+    z: Data
+    constants: Annotated[dict[str, str], Typed(_by_port(read_constant))] = Field(
+        default={}, description="For each port, what it takes, such as `-1/p`."
+    )
+    tie: Annotated[dict[str, int], Typed(_by_port(_level))] = Field(
+        default={}, description="Inputs that keep one value."
+    )
 
-    reset: str | None = None
-    start: str | None = None
+    reset: Control = None
+    start: Control = None
     hold_start: bool = Field(default=False, description="`start` stays high until the product ends.")
-    done: str | None = None
-    in_valid: str | None = None
-    in_ready: str | None = None
-    out_valid: str | None = None
-    out_ready: str | None = None
-    latency: Expression | None = Field(default=None, description="Clocks from the operands to z; 0 without registers.")
-    interval: Expression | None = Field(default=None, description="Clocks between products. By default it is found.")
-    max_cycles: Expression | None = Field(default=None, description="How long to wait for a product.")
+    done: Control = None
+    in_valid: Control = None
+    in_ready: Control = None
+    out_valid: Control = None
+    out_ready: Control = None
+    latency: Amount = Field(default=None, description="Clocks from the operands to z; 0 without registers.")
+    interval: Amount = Field(default=None, description="Clocks between products. By default it is found.")
+    max_cycles: Amount = Field(default=None, description="How long to wait for a product.")
 
-    serial: tuple[str, ...] = Field(default=(), description="Which of x, y, p, z and the constants go word by word.")
-    words: Expression | None = None
-    result_words: Expression | None = None
+    serial: Annotated[tuple[str, ...], Typed(_serial)] = Field(
+        default=(), description="Which of x, y, p, z and the constants go word by word."
+    )
+    words: Amount = None
+    result_words: Amount = None
     high_word_first: bool = False
-    in_last: str | None = None
-    in_address: str | None = None
+    in_last: Control = None
+    in_address: Control = None
 
     @property
     def operands(self) -> dict[str, str]:
@@ -119,10 +161,9 @@ class Interface(BaseModel):
         )
 
 
-def read_interface(value: object) -> Interface:
+def read_interface(field: str, value: object) -> Interface:
     """Takes what a user wrote, and also the JSON of an `Interface`, so that a job's spec can be submitted again."""
-    block = values.mapping(FIELD, value, _READERS)
-    given = {name: _READERS[name](f"{FIELD}.{name}", item) for name, item in block.items()}
+    given = read_fields(Interface, field, value)
     problems = [Problem(field=f"{FIELD}.{name}", message=f"{FIELD}.{name}: {text}.") for name, text in _gaps(given)]
     if problems:
         raise InvalidInputError(*problems)
@@ -165,46 +206,3 @@ def _gaps(given: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
         **dict.fromkeys(("words", "in_address"), ("an operand in `serial`", serial - {"z"})),
     }
     yield from ((name, f"this needs {what}") for name, (what, met) in needs.items() if name in has and not met)
-
-
-def _control(field: str, value: object) -> str:
-    return str(read_signal(field, value))
-
-
-def _data(field: str, value: object) -> str:
-    if (signal := read_signal(field, value)).inverted:
-        raise invalid(field, value, "is inverted, which only a control can be")
-    return str(signal)
-
-
-def _by_port(read: Callable[[str, Any], Any]) -> Callable[[str, Any], dict[str, Any]]:
-    def reader(field: str, value: object) -> dict[str, Any]:
-        entries = values.mapping(field, value, keep_case=True).items()
-        return {_data(field, port): read(f"{field}.{port}", item) for port, item in entries}
-
-    return reader
-
-
-def _level(field: str, value: object) -> int:
-    text = str(value).strip().lower()
-    if re.fullmatch("0x[0-9a-f]{1,13}|0b[01]{1,52}", text):
-        return int(text, 0)
-    return values.integer(field, {"true": 1, "false": 0}.get(text, value), range(2**53))
-
-
-def _serial(field: str, value: object) -> tuple[str, ...]:
-    items = value if isinstance(value, list | tuple) else [value]
-    return tuple(dict.fromkeys(_data(field, item) for item in items))
-
-
-_READERS: dict[str, Callable[[str, Any], Any]] = {
-    **dict.fromkeys(_RANGES, read_expression),
-    **dict.fromkeys(DATA, _data),
-    **dict.fromkeys((*CONTROL_INPUTS, *CONTROL_OUTPUTS), _control),
-    **dict.fromkeys(("full_width", "hold_start", "high_word_first"), values.boolean),
-    **dict.fromkeys(("input_bound", "output_bound"), lambda field, value: values.integer(field, value, _BOUNDS)),
-    "modulus": lambda field, value: canonical_modulus(value, field),
-    "constants": _by_port(read_constant),
-    "tie": _by_port(_level),
-    "serial": _serial,
-}

@@ -5,7 +5,7 @@ spelling. Every flow sets a design's parameters from this one reading.
 """
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
 from ...hdl.description import Value
@@ -70,8 +70,14 @@ def verilog_literal(setting: Setting) -> str:
     return f"{setting.bit_length()}'h{setting:x}" if setting > 0 else f"-{setting.bit_length() + 1}'sh{-setting:x}"
 
 
+def macro_value(value: str, paths: Iterable[str], place_of: Callable[[str], str] = str) -> str:
+    """The text of a macro from `defines`. The name of one of the design's files is a string, and no value means 1."""
+    is_file = "." in value and any(path.endswith(value) for path in paths)
+    return verilog_literal(place_of(value)) if is_file else value or "1"
+
+
 def vhdl_literal(setting: Setting) -> str:
-    """As GHDL's -g takes it."""
+    """The setting as GHDL's -g takes it."""
     if isinstance(setting, Bits):
         return f"'{setting.digits}'" if setting.single else setting.digits
     if isinstance(setting, Literal):

@@ -4,18 +4,18 @@ from collections.abc import Mapping
 
 from ..basics import values
 from ..basics.problems import invalid
-from ..metrics.derivation import MORE_IS_BETTER, Metrics
+from ..metrics.registry import METRICS
 
 _WORDS = {True: ("at_least", "min"), False: ("at_most", "max")}
 
 
 def read_budgets(field: str, value: object) -> dict[str, float]:
-    limits = values.mapping(field, value, Metrics.model_fields)
-    return {name: _limit(f"{field}.{name}", limit, name in MORE_IS_BETTER) for name, limit in limits.items()}
+    limits = values.mapping(field, value, METRICS)
+    return {name: _limit(f"{field}.{name}", limit, METRICS[name].more_is_better) for name, limit in limits.items()}
 
 
 def is_met(metric: str, limit: float, value: float | None) -> bool:
-    return value is not None and (value >= limit if metric in MORE_IS_BETTER else value <= limit)
+    return value is not None and (value >= limit if METRICS[metric].more_is_better else value <= limit)
 
 
 def _limit(field: str, value: object, at_least: bool) -> float:

@@ -1,15 +1,29 @@
 """A job's spec: one configuration on one part, with every default resolved."""
 
-from typing import Any
+from collections.abc import Mapping
+from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field
 
 from ...hdl.catalogue import algorithms
-from ...hdl.description import HARD_VERSIONS, Config, Contract, Core, Value
-from ..catalogue.toolchains import DEFAULT_STRATEGY, ESTIMATOR, VENDOR_TOOLCHAINS
-from ..designs.design import Design
+from ...hdl.description import HARD_VERSIONS, VERSIONS, Config, Contract, Core, Value
+from ..basics import values
+from ..basics.blocks import Typed, between, one_of, typed_fields, whole
+from ..catalogue.devices import DEVICE
+from ..catalogue.moduli import MAX_MODULUS_BITS, MODULUS
+from ..catalogue.toolchains import DEFAULT_STRATEGY, Capabilities, toolchains
+from ..designs.design import Design, core_design, read_design
 
 PARAMS = "params."
+SMALLEST_WIDTH = 16
+_STRATEGIES = list(dict.fromkeys(name for toolchain in toolchains().values() for name in toolchain.strategies))
+_DESIGN_SCHEMA = {
+    "type": "object",
+    "properties": {name: typed.schema for name, typed in typed_fields(Design).items()},
+    "required": ["top", "sources"],
+}
+_DIGIT_WIDTH = Typed(whole(range(1, MAX_MODULUS_BITS + 1)).read, schema={"type": "integer", "minimum": 1})
+_PAIRS = Typed(values.pairs, schema={"type": "object", "additionalProperties": {"type": "string"}})
 
 _EXAMPLE: dict[str, Any] = {
     **{"algorithm": "iddmm", "device": "ecp5-85k", "toolchain": "nextpnr", "n_bits": 256, "k": 16, "version": 4},
@@ -17,31 +31,61 @@ _EXAMPLE: dict[str, Any] = {
 }
 
 
+def _board_name(field: str, value: object) -> str:
+    return values.word(field, value).lower()
+
+
 class JobSpec(BaseModel):
     """One configuration on one part, with every default resolved. It has an `algorithm` or a `design`."""
 
     model_config = ConfigDict(frozen=True, json_schema_extra={"examples": [_EXAMPLE]})
 
-    algorithm: str | None = None
-    design: Design | None = None
-    device: str
-    toolchain: str
-    n_bits: int | None = Field(default=None, description="Null for a design without an `interface`.")
-    k: int | None = None
-    version: int | None = None
-    params: dict[str, Value] = {}
-    modulus: str | None = Field(default=None, description="A modulus to verify with, beside the usual ones.")
-    target_mhz: float | None = None
-    strategy: str = DEFAULT_STRATEGY
-    seeds: int
-    first_seed: int = 1
-    search_runs: int | None = Field(default=None, description="The most runs for each seed, in a search for fmax.")
+    # The limits hold for what users submit. A check adds seeds beyond them, and an import may have any part or target.
+    algorithm: Annotated[str | None, one_of(list(algorithms()))] = None
+    design: Annotated[Design | None, Typed(read_design, schema=_DESIGN_SCHEMA)] = Field(
+        default=None, description="Your own RTL, in place of `algorithm`. Its files come from `files` or from `git`."
+    )
+    device: Annotated[str, DEVICE]
+    toolchain: Annotated[str, one_of(list(toolchains()))] = Field(description="By default the device's own.")
+    n_bits: Annotated[int | None, whole(range(SMALLEST_WIDTH, MAX_MODULUS_BITS + 1))] = Field(
+        default=None, description="The width of the modulus. Null for a design without an `interface`."
+    )
+    k: Annotated[int | None, _DIGIT_WIDTH] = Field(
+        default=None, description="The digit width; `/algorithms` has its limits."
+    )
+    version: Annotated[int | None, whole(VERSIONS)] = Field(
+        default=None, description="By default the highest possible."
+    )
+    # Each is read by the choices of the algorithm that has it.
+    params: Annotated[dict[str, Value], Typed(values.mapping)] = {}
+    modulus: Annotated[str | None, MODULUS] = Field(
+        default=None, description="A modulus to verify with, beside the usual ones: hex, or a name such as `p256`."
+    )
+    target_mhz: Annotated[float | None, between(1, 2000)] = None
+    seeds: Annotated[int, whole(range(1, 101))]
+    first_seed: Annotated[int, whole(range(1, 1001))] = 1
+    search_runs: Annotated[int | None, whole(range(1, 51))] = Field(
+        default=None, description="The most runs for each seed, in a search for fmax."
+    )
+    strategy: Annotated[str, Typed(one_of(_STRATEGIES).read, schema={"type": "string"})] = DEFAULT_STRATEGY
     area_by_module: bool = Field(
         default=False, description="Asks for it in the open flow. A design and a job on a branch get it unasked."
     )
-    board: str | None = None
-    tools: dict[str, str] = Field(default={}, description="Tool versions that the job is pinned to.")
-    labels: dict[str, str] = Field(default={}, description="Labels that a worker must have to take the job.")
+    board: Annotated[str | None, Typed(_board_name, schema={"type": "string"})] = Field(
+        default=None, description="A kind of board, `any` or `virtual`."
+    )
+    tools: Annotated[dict[str, str], _PAIRS] = Field(default={}, description="Tool versions that the job is pinned to.")
+    labels: Annotated[dict[str, str], _PAIRS] = Field(
+        default={}, description="Labels that a worker must have to take the job."
+    )
+
+    @property
+    def capabilities(self) -> Capabilities:
+        return toolchains()[self.toolchain]
+
+    @property
+    def has_vhdl(self) -> bool:
+        return self.design is not None and self.design.has_vhdl
 
     @property
     def name(self) -> str:
@@ -58,12 +102,12 @@ class JobSpec(BaseModel):
 
     @property
     def fmax_method(self) -> str | None:
-        if self.toolchain in VENDOR_TOOLCHAINS:
+        if self.capabilities.implements:
             return "search_best" if self.search_runs else "fixed_target"
-        return None if self.toolchain == ESTIMATOR else "seed_median"
+        return None if self.capabilities.estimates else "seed_median"
 
     def core(self) -> Core:
-        """Of a built-in algorithm."""
+        """The configured core of a job that has an `algorithm`."""
         assert self.algorithm and self.n_bits and self.k and self.version
         return algorithms()[self.algorithm].core(Config(self.n_bits, self.k, self.version, self.params))
 
@@ -71,6 +115,10 @@ class JobSpec(BaseModel):
         if self.design:
             return self.design.interface and self.design.interface.contract(self.params)
         return self.core().contract
+
+    def as_design(self, files: Mapping[str, str]) -> tuple[Design, dict[str, Value]]:
+        """What a vendor's tool is given for the sources with these digests, and its top-level parameters."""
+        return (self.design, self.params) if self.design else (core_design(self.name, dict(sorted(files.items()))), {})
 
     def params_text(self) -> str:
         settings = self.params | ({} if self.strategy == DEFAULT_STRATEGY else {"strategy": self.strategy})
@@ -81,6 +129,5 @@ class JobSpec(BaseModel):
         return f"its target of {self.target_mhz:g} MHz" if self.target_mhz else "its constraints"
 
     def title(self) -> str:
-        shape = {f"{self.n_bits}-bit": self.n_bits, f"k={self.k}": self.k, f"v{self.version}": self.version}
-        words = (self.name, *filter(shape.get, shape), self.params_text(), "on", self.device)
-        return " ".join(filter(None, words))
+        shape = (self.n_bits and f"{self.n_bits}-bit", self.k and f"k={self.k}", self.version and f"v{self.version}")
+        return " ".join(word for word in (self.name, *shape, self.params_text(), "on", self.device) if word)

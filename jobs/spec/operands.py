@@ -1,6 +1,7 @@
 """A user's own operands, checked against what a core takes."""
 
 from ...hdl.description import Contract
+from ...hdl.operations import operation_of
 from ..basics import values
 from ..basics.problems import InvalidInputError, Problem, invalid
 from ..catalogue.moduli import canonical_modulus, modulus_value, parse_hex
@@ -14,23 +15,18 @@ def read_operands(document: object, contract: Contract) -> list[tuple[int, int, 
 
 
 def _vector(field: str, entry: object, contract: Contract) -> tuple[int, int, int]:
-    given = values.mapping(field, entry)
-    if missing := [name for name in "pxy" if name not in given]:
+    given, operation = values.mapping(field, entry), operation_of(contract)
+    if missing := [name for name in ("p", *operation.operands) if name not in given]:
         raise InvalidInputError(*(Problem(field=f"{field}.{n}", message=f"{field}.{n} is missing.") for n in missing))
     # Digits alone are hex here, also 25519 and 448.
     is_hex = isinstance(given["p"], str) and parse_hex(given["p"]) is not None
     p = modulus_value(canonical_modulus(hex(_hex(field, given["p"])) if is_hex else given["p"], f"{field}.p"))
     if p.bit_length() > contract.n_bits:
         raise invalid(f"{field}.p", given["p"], f"has {p.bit_length()} bits", f"at most n_bits, {contract.n_bits}")
-    x, y = (_hex(f"{field}.{name}", given[name]) for name in "xy")
-    bound = contract.input_bound * p, "below p" if contract.input_bound == 1 else f"below {contract.input_bound}p"
-    exponent = 2**contract.n_bits, f"an exponent of at most {contract.n_bits} bits"
-    for name, value, (limit, allowed) in (
-        ("x", x, bound),
-        ("y", y, exponent if contract.operation == "exponentiation" else bound),
-    ):
-        if value >= limit:
-            raise invalid(f"{field}.{name}", given[name], "is too large for this core", allowed)
+    x, y = (_hex(f"{field}.{name}", given[name]) if name in operation.operands else 0 for name in "xy")
+    for name, value, largest in zip("xy", (x, y), operation.largest(contract, p), strict=True):
+        if value > largest:
+            raise invalid(f"{field}.{name}", given[name], "is too large for this core", operation.bound(contract, name))
     return p, x, y
 
 

@@ -9,15 +9,13 @@ from ..basics.problems import InvalidInputError, Problem, invalid, not_one_of
 from ..catalogue.boards import VIRTUAL, boards, virtual_board
 from ..catalogue.devices import DEFAULT_DEVICE, Device, find_device
 from ..catalogue.moduli import modulus_value
-from ..catalogue.toolchains import DEFAULT_STRATEGY, ESTIMATOR, OPEN_FLOW, STRATEGIES, VENDOR_TOOLCHAINS
+from ..catalogue.toolchains import DEFAULT_STRATEGY, toolchains
 from ..designs.design import Design
 from .job import PARAMS, JobSpec
 
 DEFAULT_N_BITS = 256
 DEFAULT_SEEDS = 3
 DEFAULT_SEARCH_RUNS = 9
-# ISE's seeds are its cost tables, and each of Vivado's takes a picosecond off the constraint.
-_LAST_AMD_SEED = 100
 
 Point = Mapping[str, Any]
 
@@ -25,11 +23,11 @@ Point = Mapping[str, Any]
 def applicable(point: Point) -> dict[str, Any]:
     """A point without the fields that mean nothing to it. Parameters have keys such as `params.arch`."""
     device = _device(point)
-    toolchain = point.get("toolchain", device.toolchains[0])
-    dropped = {"seeds", "first_seed", "target_mhz", "strategy"} if toolchain == ESTIMATOR else set()
-    if toolchain not in VENDOR_TOOLCHAINS or "target_mhz" in point:
+    able = toolchains()[point.get("toolchain", device.toolchains[0])]
+    dropped = {"seeds", "first_seed", "target_mhz", "strategy"} if able.estimates else set()
+    if not able.implements or "target_mhz" in point:
         dropped.add("search_runs")
-    if toolchain != OPEN_FLOW:
+    if not able.places:
         dropped.add("area_by_module")
     if "design" in point:
         dropped |= {"n_bits", "k", "version", *(() if point["design"].interface else ("modulus",))}
@@ -69,7 +67,7 @@ def resolve(point: Point, smallest_width: int | None = None) -> JobSpec:
 
 
 def _device(point: Point) -> Device:
-    """A board of the catalogue implies its part."""
+    """The part that is named, or else that of the board, or else the default."""
     board = boards().get(point.get("board", ""))
     return find_device(point.get("device", board.device if board else DEFAULT_DEVICE))
 
@@ -82,14 +80,14 @@ def _check(field: str, value: object, choices: Sequence[Any], owner: str) -> Non
 def _flow(point: Point, device: Device) -> dict[str, Any]:
     toolchain = point.get("toolchain", device.toolchains[0])
     _check("toolchain", toolchain, device.toolchains, device.name)
-    strategy = point.get("strategy", DEFAULT_STRATEGY)
-    _check("strategy", strategy, STRATEGIES[toolchain], toolchain)
-    searches = toolchain in VENDOR_TOOLCHAINS and "target_mhz" not in point
+    able, strategy = toolchains()[toolchain], point.get("strategy", DEFAULT_STRATEGY)
+    _check("strategy", strategy, able.strategies, toolchain)
+    searches = able.implements and "target_mhz" not in point
     # Each seed of a search is a whole search.
-    seeds = point.get("seeds", 1 if searches or toolchain == ESTIMATOR else DEFAULT_SEEDS)
+    seeds = point.get("seeds", 1 if searches or able.estimates else DEFAULT_SEEDS)
     first_seed = point.get("first_seed", 1)
-    if toolchain in ("ise", "vivado"):
-        _check("first_seed", first_seed, range(1, _LAST_AMD_SEED - seeds + 2), f"{toolchain} with {seeds} seeds")
+    if able.last_seed:
+        _check("first_seed", first_seed, range(1, able.last_seed - seeds + 2), f"{toolchain} with {seeds} seeds")
     return {
         "toolchain": toolchain,
         "strategy": strategy,
@@ -140,8 +138,8 @@ def _core(point: Point, params: dict[str, Value], device: Device, smallest_width
 
 
 def _check_board(spec: JobSpec, device: Device) -> None:
-    """A name that is not in the catalogue may be in some worker's file, so such a job waits for it."""
-    if spec.toolchain in (ESTIMATOR, "ise"):
+    """Refuses a board that cannot check this job. An unknown name passes, since a worker's file may have it."""
+    if not spec.capabilities.bitstreams:
         raise invalid("board", spec.board, f"needs a bitstream, and montbench makes none with {spec.toolchain}")
     if spec.design and not (spec.design.interface or spec.design.board_test):
         raise invalid("board", spec.board, "needs an `interface` or a `board_test` in the design, to check it by")

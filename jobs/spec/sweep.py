@@ -1,36 +1,25 @@
 """Expands a sweep into its jobs. `docs/sweeps.md` gives the rules."""
 
 import math
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from functools import partial
+from collections.abc import Iterator
 from itertools import product
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, ConfigDict, Field
 
 from ...hdl.catalogue import algorithms
 from ..basics import values
+from ..basics.blocks import Typed, read_fields, whole
 from ..basics.problems import InvalidInputError, Problem, describe, invalid, unknown_name
 from ..designs.reading import identifier, parameter_value
 from . import fields
 from .budgets import read_budgets
-from .job import PARAMS, JobSpec
+from .job import PARAMS, SMALLEST_WIDTH, JobSpec
 from .resolution import applicable, resolve
 
 MOST_POINTS = 20_000
 PRIORITIES = range(-100, 101)
 
-_OPTIONS: dict[str, Callable[[str, Any], Any]] = {
-    "name": values.text,
-    "branch": values.text,
-    "commit": values.text,
-    "dirty": values.boolean,
-    "fresh": values.boolean,
-    "auxiliary": values.boolean,
-    "budgets": read_budgets,
-    "priority": partial(values.integer, choices=PRIORITIES),
-}
 _MOST_PROBLEMS = 20
 
 Axes = dict[str, list[Any]]
@@ -41,42 +30,53 @@ class Skipped(BaseModel):
     reason: str
 
 
-@dataclass(frozen=True)
-class SweepPlan:
-    jobs: list[JobSpec]
-    skipped: list[Skipped]
+class SweepOptions(BaseModel):
+    """What a document says beside the fields of its jobs."""
+
+    model_config = ConfigDict(frozen=True)
+
     name: str | None = None
     branch: str | None = None
     commit: str | None = None
-    dirty: bool = False
-    fresh: bool = False
-    # Its jobs serve a check or a test, and are left out of the results.
-    auxiliary: bool = False
-    budgets: dict[str, float] | None = None
-    priority: int = 0
+    dirty: bool = Field(default=False, description="The files differ from those of `commit`.")
+    fresh: bool = Field(default=False, description="Bypass the cache.")
+    auxiliary: bool = Field(default=False, description="Leave the jobs out of the results.")
+    budgets: Annotated[dict[str, int | float] | None, Typed(read_budgets, schema={"type": "object"})] = Field(
+        default=None, description="Limits on the figures, for `montbench check`."
+    )
+    priority: Annotated[int, whole(PRIORITIES)] = 0
 
 
-def expand_sweep(document: object, most_points: int = MOST_POINTS, smallest_width: int = 16) -> SweepPlan:
+class SweepPlan(SweepOptions):
+    jobs: list[JobSpec] = []
+    skipped: list[Skipped] = []
+
+    def with_jobs(self, jobs: list[JobSpec]) -> "SweepPlan":
+        return self.model_copy(update={"jobs": jobs})
+
+
+def expand_sweep(document: object, most_points: int = MOST_POINTS, smallest_width: int = SMALLEST_WIDTH) -> SweepPlan:
     if document is None:
         raise InvalidInputError(
             Problem(field="document", message="The document is empty. It needs an `algorithm` or a `design`.")
         )
-    job_fields = [*fields.parsers(()), "params"]
-    top = values.mapping("", document, [*job_fields, *_OPTIONS, "matrix"])
+    top = values.mapping("", document, [*JobSpec.model_fields, *SweepOptions.model_fields, "matrix"])
     # An empty one is what a script gives for a variable that is not set.
-    options = {name: parse(name, value) for name, parse in _OPTIONS.items() if (value := top.pop(name, "")) != ""}
+    given = {name: value for name in SweepOptions.model_fields if (value := top.pop(name, "")) != ""}
+    options = read_fields(SweepOptions, "", given)
     matrix = _listed("matrix", top.pop("matrix", {}))
     blocks: list[Axes] = []
     points = 0
     for block in matrix:
-        blocks.append(_axes(top, values.mapping("matrix", block, job_fields)))
+        blocks.append(_axes(top, values.mapping("matrix", block, JobSpec.model_fields)))
         points += math.prod(len(axis) for axis in blocks[-1].values())
         if points > most_points:
             raise _too_many(points, most_points, blocks[-1])
-    return SweepPlan(*_combine(_parsed(blocks, smallest_width), smallest_width), **options)
+    jobs, skipped = _combine(_parsed(blocks, smallest_width), smallest_width)
+    return SweepPlan(jobs=jobs, skipped=skipped, **options)
 
 
-def expand_job(document: object, smallest_width: int = 16) -> SweepPlan:
+def expand_job(document: object, smallest_width: int = SMALLEST_WIDTH) -> SweepPlan:
     """A sweep of exactly one job."""
     plan = expand_sweep(document, smallest_width=smallest_width)
     if len(plan.jobs) + len(plan.skipped) > 1:
@@ -119,10 +119,9 @@ def _parsed(blocks: list[Axes], smallest_width: int) -> list[Axes]:
         allowed = describe(list(algorithms()))
         message = f"algorithm: this field is required, unless there is a `design`. Allowed: {allowed}."
         raise InvalidInputError(Problem(field="algorithm", message=message, allowed=allowed))
-    names = tuple(dict.fromkeys(fields.algorithm_name(name) for block in blocks for name in block.get("algorithm", ())))
-    choices = fields.parameter_choices(names)
-    parsers = fields.parsers(names, smallest_width)
-    parsers |= {PARAMS + name: partial(values.like, PARAMS + name, choices=choices[name]) for name in choices}
+    named = (name for block in blocks for name in block.get("algorithm", ()))
+    names = tuple(dict.fromkeys(values.name("algorithm", name, list(algorithms())) for name in named))
+    readers = fields.readers(names, smallest_width)
     problems: list[Problem] = []
 
     def typed(block: Axes, field: str) -> Iterator[Any]:
@@ -131,10 +130,10 @@ def _parsed(blocks: list[Axes], smallest_width: int) -> list[Axes]:
                 if "design" in block and field.startswith(PARAMS):
                     identifier("params", field.removeprefix(PARAMS))
                     yield parameter_value(field, value)
-                elif field in parsers:
-                    yield parsers[field](value)
+                elif field in readers:
+                    yield readers[field](field, value)
                 else:
-                    raise unknown_name(field, field.removeprefix(PARAMS), value, choices)
+                    raise unknown_name(field, field.removeprefix(PARAMS), value, fields.parameter_choices(names))
             except InvalidInputError as error:
                 problems.extend(error.problems)
                 if len(problems) >= _MOST_PROBLEMS:
@@ -151,7 +150,7 @@ def _combine(blocks: list[Axes], smallest_width: int) -> tuple[list[JobSpec], li
     skipped: dict[str, Skipped] = {}
     fitting: set[tuple[str, Any]] = set()
     blamed: dict[tuple[str, Any], Problem] = {}
-    order = list(fields.parsers(()))
+    order = list(JobSpec.model_fields)
     for block in blocks:
         # A fixed order of the fields, so that the order of the jobs does not depend on how the file is written.
         names = sorted(block, key=lambda field: (order.index(field) if field in order else len(order), field))
@@ -159,7 +158,7 @@ def _combine(blocks: list[Axes], smallest_width: int) -> tuple[list[JobSpec], li
         for row in product(*(block[name] for name in names)):
             point = applicable(dict(zip(names, row, strict=True)))
             try:
-                spec = resolve(point, smallest_width if smallest_width < 16 else None)
+                spec = resolve(point, smallest_width if smallest_width < SMALLEST_WIDTH else None)
             except InvalidInputError as error:
                 refusals.append(problem := error.problems[0])
                 skipped.setdefault(repr(_nested(point)), Skipped(spec=_nested(point), reason=problem.message))

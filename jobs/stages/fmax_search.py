@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from ..catalogue.toolchains import toolchains
+
 # Runs that are started together.
 _WAVE = 3
 # Targets, as multiples of the best frequency so far. A tool stops improving a path once it meets its target, and gives
@@ -11,7 +13,6 @@ _FIRST = (1, 0.65, 1.5)
 _WHILE_PASSING = (1.12, 1.3, 1.6)
 _NEAR_THE_LIMIT = (1.02, 1.06, 1.12, 0.99, 1.04, 1.09, 1.16, 1.01, 1.03, 1.2, 0.97, 1.05, 1.075, 1.105, 1.14, 1.25)
 _SAME = 0.004
-_NUDGE_NS = 0.001
 
 
 @dataclass(frozen=True)
@@ -22,9 +23,8 @@ class Trial:
 
 
 def period_for(target_mhz: float, seed: int, toolchain: str) -> float:
-    """Vivado has no seed, so each further one tightens its constraint by a picosecond, which moves its placement."""
-    period_ns = int(1e6 / target_mhz) / 1000
-    return round(period_ns - (_NUDGE_NS * (seed - 1) if toolchain == "vivado" else 0), 3)
+    """The constraint of one run, in ns. A tool that has no seed gets a slightly tighter one for each further seed."""
+    return (int(1e6 / target_mhz) - toolchains()[toolchain].seed_step_ps * (seed - 1)) / 1000
 
 
 def next_targets(trials: Sequence[Trial], most_runs: int, typical_mhz: float) -> list[float]:

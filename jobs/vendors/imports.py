@@ -16,7 +16,8 @@ from ..catalogue.devices import find_device, from_part, known_device
 from ..designs.design import FOLDER, Design
 from ..spec.job import JobSpec
 from ..spec.sweep import expand_job
-from ..stages.figures import METHOD, Failure, Placement
+from ..stages.outcomes import METHOD, Failure
+from ..stages.placements import Placement
 from . import ChosenRun, VendorRun, choose_run, placement, read_run, same_part
 from .common.text import refusal
 from .manifest import MANIFEST, ExportedRun, Manifest, job_wrapper_name

@@ -9,13 +9,11 @@ from ..basics.caveats import Caveat
 from ..basics.digests import json_digest
 from ..basics.names import Digest, FileName, Identifier
 from ..catalogue.devices import find_device
-from ..designs.design import Design, core_design
+from ..designs.design import Design
 from ..spec.job import JobSpec
-from ..stages.figures import METHOD
+from ..stages.outcomes import METHOD
 
 MANIFEST = "montbench-export.json"
-# The core, inside the timing wrapper.
-CORE_INSTANCE = "u_core"
 # All that the tools printed, in the folder of each run.
 CONSOLE = "console.log"
 
@@ -46,10 +44,5 @@ def wrapper_name(design: Design, params: Mapping[str, Value], part: str, strateg
     return f"mb_{json_digest([method, inputs, dict(params), part, strategy])[:16]}"
 
 
-def design_of(spec: JobSpec, files: Mapping[str, str]) -> tuple[Design, dict[str, Value]]:
-    """What a vendor tool is given for a job whose sources have these digests, and its top-level parameters."""
-    return (spec.design, spec.params) if spec.design else (core_design(spec.name, dict(sorted(files.items()))), {})
-
-
 def job_wrapper_name(spec: JobSpec, files: Mapping[str, str], method: int = METHOD) -> str:
-    return wrapper_name(*design_of(spec, files), find_device(spec.device).part, spec.strategy, method)
+    return wrapper_name(*spec.as_design(files), find_device(spec.device).part, spec.strategy, method)

@@ -1,10 +1,11 @@
 """What a vendor tool's run of our own scripts gives: the core's figures, or a failure."""
 
 from ..catalogue.devices import Resources
-from ..stages.figures import Failure, Placement
+from ..stages.outcomes import Failure
+from ..stages.placements import Placement
+from ..stages.synthesise import INSTANCE
 from . import LogFailure, VendorRun, placement, same_part
 from .common.text import refusal
-from .manifest import CORE_INSTANCE
 
 # Reports give periods to the picosecond.
 _ROUNDING_NS = 0.0006
@@ -42,7 +43,7 @@ def core_outcome(
             f"The run was to constrain {clock} to {period_ns:g} ns, and its reports have {found}. "
             "They are stale, or a constraint or script of the design redefines that clock."
         )
-    figures = placement(run, clock, CORE_INSTANCE, wrapped=True)
+    figures = placement(run, clock, INSTANCE, wrapped=True)
     if not hard_multipliers and figures.dsps is None:
         return Failure(kind="tool", message="This version must use no DSP, and the reports do not count them.")
     if not hard_multipliers and figures.dsps:
@@ -54,7 +55,7 @@ def _modules(run: VendorRun) -> dict[str, Resources]:
     """The reports count each instance with its children. A LUT that two children share is counted in both."""
     own: dict[str, dict[str, float]] = {}
     for path, area in sorted(run.instances.items()):
-        if path.partition("/")[0] != CORE_INSTANCE:
+        if path.partition("/")[0] != INSTANCE:
             continue
         counts = area.model_dump(include=set(Resources.model_fields))
         if None in counts.values():

@@ -4,33 +4,14 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Protocol
 
 from ..basics.problems import InvalidInputError
 from .common.model import LogFailure, VendorRun
+from .common.reader import Reader
 from .common.text import Report, decode, moment, refusal, two_runs
 from .failures import build_failure_in
-from .ise import reports as ise
-from .quartus import reports as quartus
-from .vivado import header as vivado_header
-from .vivado import reports as vivado
+from .readers import READERS
 
-
-class Reader(Protocol):
-    """The module for one tool's reports."""
-
-    def recognises(self, report: Report) -> bool: ...
-
-    def by_design(self, reports: Sequence[Report]) -> list[list[Report]]: ...
-
-    def label(self, report: Report) -> str: ...
-
-    def is_timing(self, report: Report) -> bool: ...
-
-    def read(self, reports: Sequence[Report]) -> tuple[VendorRun, datetime | None]: ...
-
-
-READERS: tuple[Reader, ...] = (vivado, quartus, ise)
 # How much of a file tells whether it is a report.
 HEAD_BYTES = 16384
 
@@ -57,7 +38,7 @@ def worth_reading(name: str, head: bytes) -> bool:
     if name.lower().endswith(_REPORT_SUFFIXES + _LOG_SUFFIXES):
         return True
     start = Report(name, decode(head))
-    return vivado_header.ends_in_header(start) or any(reader.recognises(start) for reader in READERS)
+    return any(reader.ends_in_header(start) or reader.recognises(start) for reader in READERS.values())
 
 
 def texts_of(files: Mapping[str, bytes]) -> list[Report]:
@@ -66,7 +47,9 @@ def texts_of(files: Mapping[str, bytes]) -> list[Report]:
 
 
 def by_reader(texts: Sequence[Report]) -> dict[Reader, list[Report]]:
-    return {reader: reports for reader in READERS if (reports := [one for one in texts if reader.recognises(one)])}
+    return {
+        reader: reports for reader in READERS.values() if (reports := [one for one in texts if reader.recognises(one)])
+    }
 
 
 def read_run(files: Mapping[str, bytes]) -> VendorRun:
@@ -90,9 +73,9 @@ def read_run(files: Mapping[str, bytes]) -> VendorRun:
 def need_no_stump(texts: Iterable[Report]) -> None:
     """Refuses a report that was cut before the words that identify it. Passing over it would lose its figures."""
     for report in texts:
-        if vivado_header.ends_in_header(report):
+        if any(reader.ends_in_header(report) for reader in READERS.values()):
             raise report.cut_short("all that follows its header")
-        if _is_a_stump(report) and not any(reader.recognises(report) for reader in READERS):
+        if _is_a_stump(report) and not any(reader.recognises(report) for reader in READERS.values()):
             raise report.cut_short("all but its first words")
 
 
@@ -118,10 +101,8 @@ def run_without_reports(names: Sequence[str], failures: Sequence[FailedLog]) -> 
         first = failures[0]
         return VendorRun(tool=first.failure.tool, status="failed", failure=first.failure, files=[first.log.name])
     seen = f" among {', '.join(sorted(names)[:5])}{' and others' if len(names) > 5 else ''}" if names else " here"
-    raise refusal(
-        f"There is no Vivado, Quartus or ISE report{seen}. Wanted: Vivado's utilization and timing summary reports, "
-        "Quartus's .fit.rpt and .sta.rpt, or ISE's .mrp, .par and .twr."
-    )
+    wanted = "; ".join(f"{reader.title}'s {reader.wanted}" for reader in READERS.values())
+    raise refusal(f"There is no report of a vendor's tool{seen}. Wanted is one of: {wanted}.")
 
 
 def with_failure(run: VendorRun, written: datetime | None, failures: Sequence[FailedLog]) -> VendorRun:

@@ -16,8 +16,6 @@ from .common.text import Report, refusal
 from .failures import failure_in
 from .quartus import reports as quartus
 from .sorting import Group, groups_of
-from .vivado import header as vivado_header
-from .vivado import reports as vivado
 
 MOST_REPORTS = 5000
 _MOST_LISTED = 40
@@ -61,19 +59,14 @@ class _Candidate:
         if run:
             return _Rank.SYNTHESISED if run.stage == "synthesized" else _Rank.UNFINISHED
         # What cannot be read may well be the run that was meant.
-        if self.group.reader is vivado:
-            steps = [one.step for one in vivado_header.headers(reports)]
-            implemented = not steps or max(steps) >= vivado_header.Step.PLACED
-        else:
-            implemented = not all(map(quartus.is_synthesis, reports))
-        return _Rank.ROUTED if implemented else _Rank.SYNTHESISED
+        return _Rank.SYNTHESISED if self.group.reader.before_placement(reports) else _Rank.ROUTED
 
     @property
     def is_stray(self) -> bool:
         """One report that somebody wrote by itself, which is no rival to a whole run."""
         alone = len(self.group.reports) == 1 and not (self.group.run and self.group.run.timed)
         in_a_project = any(re.match(r"impl_\d", folder.name) for folder in self.folders)
-        return alone and not in_a_project and (self.group.run is None or self.group.reader is vivado)
+        return alone and not in_a_project and (self.group.run is None or self.group.reader.on_request)
 
     @cached_property
     def names(self) -> list[str]:
@@ -84,12 +77,8 @@ class _Candidate:
             return [first.name]
         parts = first.folder.parts
         folders = ["/".join(parts[start:]) for start in reversed(range(len(parts)))]
-        if self.group.reader is vivado:
-            labels = [vivado.label(first), run and run.design]
-            plain = [*folders, *labels]
-        else:
-            labels = [quartus.revision(first), self.group.reader.label(first)]
-            plain = [*labels, *folders]
+        labels = self.group.reader.run_names(first, run and run.design)
+        plain = [*folders, *labels] if self.group.reader.on_request else [*labels, *folders]
         within = [str(first.folder / label) for label in labels if label]
         return list(dict.fromkeys(name for name in (*plain, *within, first.name) if name))
 

@@ -8,13 +8,14 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from functools import partial
 from itertools import pairwise
 
 from ..basics.problems import InvalidInputError
 from .common.model import VendorRun
+from .common.reader import Reader
 from .common.text import DifferentRunsError, Report, own_words
-from .quartus import reports as quartus
-from .reading import Reader, by_reader
+from .reading import by_reader
 
 _Key = Callable[[Report], Hashable]
 
@@ -37,7 +38,7 @@ def groups_of(texts: Sequence[Report]) -> list[Group]:
         group
         for reader, reports in by_reader(texts).items()
         for of_design in reader.by_design(reports)
-        for group in _parted(reader, of_design, (_place, reader.label, _folder, quartus.is_synthesis))
+        for group in _parted(reader, of_design, (_place, reader.label, _folder, partial(_is_early, reader)))
     ]
 
 
@@ -48,6 +49,11 @@ def _place(report: Report) -> tuple[str, ...]:
 
 def _folder(report: Report) -> Hashable:
     return report.folder
+
+
+def _is_early(reader: Reader, report: Report) -> bool:
+    """Whether it is from a synthesis that the tool ran by itself, and that may have been run again since."""
+    return not reader.on_request and reader.before_placement([report])
 
 
 def _read(reader: Reader, reports: Sequence[Report]) -> Group:

@@ -3,13 +3,11 @@
 from typing import Any
 
 from ..basics.problems import InvalidInputError, Problem, describe, invalid, nearest, not_one_of
-from ..stages.figures import COUNTS, ClockTiming, Placement
+from ..stages.placements import COUNTS, ClockTiming, Placement
 from .common import qualifiers
 from .common.model import Area, Clock, VendorRun
 from .common.text import refusal
-
-# Vivado's slack has about seven digits. With a period of this many times the delay, three are left for the delay.
-_MOST_RELAXED = 10_000
+from .readers import READERS
 
 
 def placement(run: VendorRun, clock: str | None, instance: str | None = None, *, wrapped: bool = False) -> Placement:
@@ -49,7 +47,7 @@ def _need_a_result(run: VendorRun) -> None:
             "Add the reports of the implementation, or one from the opened synthesised design."
         )
     if run.stage != "synthesized" and not run.routed:
-        wanted = "a routed timing summary or the route status" if run.tool == "vivado" else "the .par and .twr files"
+        wanted = READERS[run.tool].routing_reports
         raise refusal(
             f"Nothing in {', '.join(run.files)} shows that the design was routed. Route it, and add {wanted}."
         )
@@ -63,33 +61,14 @@ def _area(run: VendorRun, instance: str | None) -> Area:
     if run.instances:
         shallow = sorted(run.instances, key=lambda path: path.count("/"))[:20]
         raise invalid("instance", instance, "is not in the reports", describe(shallow), nearest(instance, shallow))
-    wanted = {
-        "vivado": "a report from report_utilization -cells or -hierarchical",
-        "quartus": "the .fit.rpt file",
-        "ise": "a map report written with -detail",
-    }
-    raise invalid("instance", instance, f"cannot be told apart: that needs {wanted[run.tool]}")
+    raise invalid("instance", instance, f"cannot be told apart: that needs {READERS[run.tool].instance_report}")
 
 
 def _counts(run: VendorRun, area: Area) -> tuple[dict[str, Any], dict[str, str]]:
     counts: dict[str, Any] = {name: getattr(area, name) for name in COUNTS}
     reasons = dict.fromkeys(COUNTS, "The reports do not give this count.")
-    if run.tool == "quartus":
-        counts["slices"] = area.logic_elements if area.alms is None else area.alms
-        if area is run and run.alms and run.virtual_pin_alms:
-            counts["slices"] = max(0, run.alms - run.virtual_pin_alms)
-        reasons["luts"] = "Only the .fit.rpt file gives this count."
-        reasons["brams"] = "Only the .fit.rpt file gives this count, and only if all blocks are of one size."
-        if area.brams is None and area.memory_bits == 0:
-            counts["brams"] = 0
-    elif run.tool == "ise":
-        # Map leaves out the lines of what the design does not use.
-        counts |= {name: 0 for name in ("ffs", "dsps", "brams") if getattr(run, name) is None}
-        reasons["brams"] = "The hierarchy table does not tell half blocks from whole ones."
-    else:
-        reasons["slices"] = (
-            "A hierarchical report counts no slices. Add one from report_utilization without that option."
-        )
+    own_counts, own_reasons = READERS[run.tool].counts(run, area)
+    counts, reasons = counts | own_counts, reasons | own_reasons
     if run.stage == "synthesized":
         counts["slices"], reasons["slices"] = None, "The design was not placed."
     return counts, {name: reasons[name] for name in COUNTS if counts[name] is None}
@@ -97,6 +76,10 @@ def _counts(run: VendorRun, area: Area) -> tuple[dict[str, Any], dict[str, str]]
 
 def _has_paths(clock: Clock) -> bool:
     return clock.wns_ns is not None or clock.fmax_mhz is not None
+
+
+def _is_timed(run: VendorRun, clock: Clock) -> bool:
+    return READERS[run.tool].times_automatic_clocks or not clock.automatic
 
 
 def ranking_clock(run: VendorRun, name: str | None) -> Clock | None:
@@ -108,7 +91,7 @@ def ranking_clock(run: VendorRun, name: str | None) -> Clock | None:
     candidates = [clock for clock in run.clocks if _has_paths(clock)]
     own = [clock for clock in candidates if not clock.is_jtag]
     # There is nothing to choose among clocks that give no fmax.
-    rivals = [clock for clock in own if clock.fmax_mhz and not (clock.automatic and run.tool == "ise")]
+    rivals = [clock for clock in own if clock.fmax_mhz and _is_timed(run, clock)]
     if len(rivals) > 1 and run.stage != "synthesized":
         names = describe([clock.name for clock in rivals])
         message = f"clock: several clocks have timed paths: {names}. Name the one that ranks, with --clock."
@@ -143,17 +126,15 @@ def _why_no_fmax(run: VendorRun, clock: Clock | None) -> str | None:
         return "The timing summary has hold checks only. Write it without -hold or -delay_type min."
     if clock and clock.is_jtag:
         return f"{clock.name} is the JTAG clock, not the design's. Constrain the design's clock."
-    if run.tool == "quartus" and run.clocks and all(one.period_ns is None for one in run.clocks):
-        return "The timing summary gives no Fmax. Add the .sta.rpt file."
+    if reason := READERS[run.tool].why_no_fmax(run, clock):
+        return reason
     if clock is None:
-        constrained = any(not one.automatic or run.tool != "ise" for one in run.clocks)
+        constrained = any(_is_timed(run, one) for one in run.clocks)
         return "No clock has a path between its own registers." if constrained else "No clock was constrained."
-    if clock.automatic and run.tool == "ise":
+    if not _is_timed(run, clock):
         return f"{clock.name} has no PERIOD constraint."
     if clock.fmax_mhz is None:
         return f"No path that starts and ends on {clock.name} was timed."
-    if run.tool == "vivado" and (clock.period_ns or 0) * clock.fmax_mhz / 1000 > _MOST_RELAXED:
-        return f"{clock.name} has so long a period that rounding hides its delays in the slack. Constrain it tighter."
     if clock.hold_violated:
         return f"{clock.name} violates hold time, which no frequency mends."
     return None

@@ -4,20 +4,19 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from sqlalchemy import func, select
-from sqlalchemy.orm import Session, selectinload
+from sqlalchemy.orm import Session
 
-from ...jobs.api.answers import CANCELLED, FAILED, QUEUED, RUNNING, STATUSES, SUCCEEDED, Job, Page, Sweep
+from ...jobs.api.answers import Job, Page, Sweep
 from ...jobs.spec.job import PARAMS
+from ...jobs.stages.state import CANCELLED, FAILED, QUEUED, RUNNING, STATUSES, SUCCEEDED
 from ..context import Service
-from ..database.tables import JobRow, SweepRow, moment
+from ..database.tables import JOBS, JobRow, SweepRow, moment
 from ..errors import NotFoundError
 from ..paging import Paging
 from ..queue.waiting import WaitingReasons
 from ..results.filters import Filters
 from ..results.job_view import job_view
 from ..results.tables import ResultRow
-
-JOBS = select(JobRow).options(selectinload(JobRow.tasks))
 
 
 def find_job(session: Session, job_id: str) -> JobRow:
@@ -28,7 +27,7 @@ def find_job(session: Session, job_id: str) -> JobRow:
 
 def get_job(service: Service, job_id: str) -> Job:
     with service.database.read() as session:
-        return job_view(find_job(session, job_id), WaitingReasons(session, service))
+        return _views(session, service, [find_job(session, job_id)])[0]
 
 
 def list_jobs(service: Service, filters: Filters, paging: Paging) -> Page[Job]:
@@ -76,7 +75,7 @@ def list_sweeps(service: Service, paging: Paging) -> Page[Sweep]:
 
 def _views(session: Session, service: Service, rows: Sequence[JobRow]) -> list[Job]:
     why_waiting = WaitingReasons(session, service)
-    return [job_view(row, why_waiting) for row in rows]
+    return [job_view(row, why_waiting(row)) for row in rows]
 
 
 def _sweep_view(session: Session, row: SweepRow, jobs: list[Job]) -> Sweep:

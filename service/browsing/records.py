@@ -8,12 +8,12 @@ from sqlalchemy.orm import Session
 
 from ...jobs.api.answers import Artifact, LogChunk, Page, Stage
 from ...jobs.catalogue.devices import Resources
-from ...jobs.stages.figures import PathStep
+from ...jobs.stages.placements import PathStep, counted_runs
+from ...jobs.stages.synthesise import SYNTHESISE
 from ..context import Service
 from ..database.tables import ArtifactRow, JobRow, LogRow, SourceRow, TaskRow
 from ..errors import NotFoundError
 from ..paging import Paging
-from ..queue.stages import counted_runs
 from ..results.job_view import failure_of, shown_status
 
 _SOURCES = "sources/"
@@ -25,14 +25,14 @@ def stages(session: Session, job: JobRow) -> list[Stage]:
     return [
         Stage(
             name=task.name,
-            status=shown_status(task),
+            status=shown_status(task.shown),
             cached=task.cached_from is not None,
             attempts=task.attempt,
             worker=task.worker_name,
             seconds=task.seconds,
             tools=task.identity["tools"] if task.identity else {},
             commands=session.get_one(TaskRow, task.origin_id).commands or [],
-            failure=failure_of(task),
+            failure=failure_of(task.shown),
         )
         for task in job.current_tasks
     ]
@@ -44,7 +44,7 @@ def critical_path(session: Session, job: JobRow, seed: int) -> list[PathStep]:
 
 def modules(session: Session, job: JobRow, seed: int) -> dict[str, Resources]:
     """A vendor's run has its own. The open flow's are from a synthesis apart, so they need an entry to add up."""
-    run, synthesis = _counted_run(session, job, seed), job.task_of("synthesise")
+    run, synthesis = _counted_run(session, job, seed), job.task_of(SYNTHESISE.name)
     apart = synthesis and session.get_one(TaskRow, synthesis.origin_id).modules
     areas = {path: Resources(**area) for path, area in (apart or run.modules or {}).items()}
     if apart and run.figures:
@@ -55,7 +55,7 @@ def modules(session: Session, job: JobRow, seed: int) -> dict[str, Resources]:
 
 
 def _counted_run(session: Session, job: JobRow, seed: int) -> TaskRow:
-    return session.get_one(TaskRow, next(task for task in counted_runs(job) if task.seed == seed).origin_id)
+    return session.get_one(TaskRow, next(task for task in counted_runs(job.state) if task.seed == seed).origin_id)
 
 
 def log_chunks(session: Session, job: JobRow, paging: Paging) -> Page[LogChunk]:

@@ -1,18 +1,37 @@
 """The tables. Times are seconds since 1970 in UTC, on the database's clock, so no driver can drop an offset."""
 
 from collections.abc import Mapping
+from dataclasses import fields
 from datetime import UTC, datetime
-from typing import Any, ClassVar
+from functools import cached_property
+from typing import Any, ClassVar, cast
 
-from sqlalchemy import JSON, BigInteger, Double, ForeignKey, Index, Integer, MetaData, Text, UniqueConstraint, text
-from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, relationship
+from sqlalchemy import (
+    JSON,
+    BigInteger,
+    Double,
+    ForeignKey,
+    Index,
+    Integer,
+    MetaData,
+    Text,
+    UniqueConstraint,
+    select,
+    text,
+)
+from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, relationship, selectinload
+
+from ...jobs.spec.job import JobSpec
+from ...jobs.stages.state import Document, JobState, Task
 
 # SQLite numbers rows by itself only for this exact type, which there has 64 bits.
 _SERIAL = BigInteger().with_variant(Integer(), "sqlite")
-Document = dict[str, Any]
 
 # A task that is held back until `due_at`. The API shows it as queued.
 DELAYED = "delayed"
+
+
+_STATE = [field.name for field in fields(JobState) if field.name not in ("spec", "tasks")]
 
 
 def moment(seconds: float) -> datetime:
@@ -146,6 +165,16 @@ class JobRow(Base):
     def current_tasks(self) -> list["TaskRow"]:
         return [task for task in self.tasks if task.round == self.round]
 
+    @cached_property
+    def job_spec(self) -> JobSpec:
+        return JobSpec.model_validate(self.spec)
+
+    @property
+    def state(self) -> JobState:
+        """The job as its stages see it now."""
+        copied = {name: getattr(self, name) for name in _STATE}
+        return JobState(spec=self.job_spec, tasks=[task.shown for task in self.current_tasks], **copied)
+
     def tasks_of(self, *stages: str) -> list["TaskRow"]:
         return [task for task in self.current_tasks if task.stage in stages]
 
@@ -225,6 +254,11 @@ class TaskRow(Base):
         return "-".join(str(part) for part in (self.stage, self.seed, self.step) if part)
 
     @property
+    def shown(self) -> Task:
+        """Itself, as its stage sees it. A type checker cannot tell that a mapped column is its value."""
+        return cast("Task", self)
+
+    @property
     def origin_id(self) -> int:
         return self.cached_from or self.id
 
@@ -295,3 +329,7 @@ class IdempotencyRow(Base):
     request_digest: Mapped[str]
     # The id of the job or the sweep.
     target: Mapped[str]
+
+
+# Jobs with their tasks, in two queries however many there are.
+JOBS = select(JobRow).options(selectinload(JobRow.tasks))

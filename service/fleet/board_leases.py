@@ -9,14 +9,16 @@ from collections.abc import Sequence
 from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
-from ...jobs.api.answers import ALL_SET_ASIDE, RUNNING, BoardState
+from ...jobs.api.answers import ALL_SET_ASIDE, BoardState
 from ...jobs.api.protocol import WorkerInfo
 from ...jobs.catalogue.boards import COMMAND_CANNOT_RUN, VIRTUAL
-from ...jobs.stages.figures import Failure
+from ...jobs.stages.outcomes import Failure
+from ...jobs.stages.routes import BoardDemand
+from ...jobs.stages.state import RUNNING
 from ..database.connection import serialise
 from ..database.tables import BoardRow, JobRow, TaskRow
 from ..settings import Settings
-from .board_matching import BoardDemand, Candidate, attached, suitable
+from .board_matching import Candidate, attached, suitable
 from .registry import listed_workers, online_workers
 
 _log = logging.getLogger(__name__)

@@ -2,33 +2,10 @@
 
 from dataclasses import dataclass
 
-from pydantic import BaseModel, ConfigDict
-
 from ...jobs.api.protocol import WorkerInfo
 from ...jobs.basics.digests import json_digest
 from ...jobs.catalogue.boards import ANY, VIRTUAL, Board
-
-
-class BoardDemand(BaseModel):
-    model_config = ConfigDict(frozen=True)
-
-    # A kind of board, `any` physical one that carries the device, or `virtual`.
-    name: str
-    device: str | None = None
-    # Of the description that the bitstream was built from. A board that is described otherwise may have other pins.
-    digest: str | None = None
-    # A self-test runs on this board alone, even if it is set aside.
-    only: str | None = None
-    # Boards on which this check has met a fault.
-    tried: tuple[str, ...] = ()
-
-    @property
-    def text(self) -> str:
-        if self.only:
-            return f"the board {self.only}"
-        if self.name == VIRTUAL:
-            return "a virtual board"
-        return f"a board with {self.device}" if self.name == ANY else f"a board {self.name} with {self.device}"
+from ...jobs.stages.routes import BoardDemand
 
 
 @dataclass(frozen=True)

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
-from ...jobs.api.answers import RUNNING, Worker
+from ...jobs.api.answers import Worker
 from ...jobs.api.protocol import PROTOCOL, Presence, WorkerInfo
-from ...jobs.stages.figures import METHOD
+from ...jobs.stages.outcomes import METHOD
+from ...jobs.stages.state import RUNNING
 from ..database.connection import now, serialise
 from ..database.tables import TaskRow, WorkerRow, moment
 from ..errors import ConflictError, NotFoundError

@@ -36,7 +36,7 @@ def import_runs(
     """Takes a zip or tar archive of a project's folder, or of an export. If any run is refused, nothing is stored."""
     texts = {"name": name, "instance": instance, "device": device, "branch": branch, "commit": commit}
     given = {field: values.text(field, text) for field, text in texts.items() if text}
-    plan = SweepPlan([], [], "import", branch=given.pop("branch", None), commit=given.pop("commit", None))
+    plan = SweepPlan(name="import", branch=given.pop("branch", None), commit=given.pop("commit", None))
     files = unpack(io.BytesIO(body))
     if files is None:
         raise refusal("The body is not a zip or tar archive. With curl, send it as `--data-binary @FILE`.")

@@ -6,11 +6,14 @@ from dataclasses import replace
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from ...jobs.api.answers import CANCELLED, FAILED, SUCCEEDED
 from ...jobs.basics.digests import content_digest, json_digest
 from ...jobs.spec.job import JobSpec
 from ...jobs.spec.sweep import SweepPlan
-from ...jobs.stages.figures import Failure
+from ...jobs.stages.base import Share
+from ...jobs.stages.implement import IMPLEMENT
+from ...jobs.stages.outcomes import Failure
+from ...jobs.stages.routes import Route
+from ...jobs.stages.state import CANCELLED, FAILED, SUCCEEDED
 from ...jobs.vendors.common.text import refusal
 from ...jobs.vendors.imports import FinishedJob, FinishedRun
 from ..context import Service
@@ -18,8 +21,6 @@ from ..database.connection import insert_missing, now, serialise
 from ..database.tables import ArtifactRow, IdempotencyRow, JobRow, SourceRow
 from ..queue.attempts import store_figures
 from ..queue.pipeline import new_task, store_routes
-from ..queue.routing import Route
-from ..queue.stages import Share
 from ..sources.repository import listed_as
 from ..submissions import intake
 from ..submissions.new_job import label
@@ -38,7 +39,7 @@ def store_jobs(
     with service.database.write() as session:
         contents = {content_digest(content): content for job in finished for content in job.sources.values()}
         insert_missing(session, SourceRow, [{"digest": d, "content": c} for d, c in sorted(contents.items())])
-    submission = intake.prepare(service, replace(plan, jobs=[_spec(service, job) for job in finished]), submitter)
+    submission = intake.prepare(service, plan.with_jobs([_spec(service, job) for job in finished]), submitter)
     for row, job in zip(submission.jobs, finished, strict=True):
         built_from = {path: content_digest(content) for path, content in sorted(job.sources.items())}
         if row.sources != built_from and (job.spec.design or not is_released_core(built_from, row.sources)):
@@ -91,7 +92,7 @@ def _add_runs(session: Session, service: Service, job: JobRow, runs: Sequence[Fi
     session.add(job)
     tools = {run.reports.tool: run.reports.tool_version for run in runs if run.reports.tool_version}
     for run in runs:
-        task = new_task(session, job, "implement", Share(run.seed, run.step, run.period_ns), route)
+        task = new_task(session, job, IMPLEMENT.name, Share(run.seed, run.step, run.period_ns), route)
         task.identity = {"toolchain": job.toolchain, "digest": json_digest(tools), "tools": tools}
         task.finished_at = now(session)
         if isinstance(run.outcome, Failure):

@@ -14,9 +14,10 @@ from ...jobs.basics.caveats import distinct
 from ...jobs.catalogue.devices import known_device
 from ...jobs.catalogue.toolchains import DEFAULT_STRATEGY
 from ...jobs.literature.references import paper_of
+from ...jobs.metrics.registry import METRICS, Metrics
+from ...jobs.stages.placements import counted_runs
 from ..browsing import records
 from ..database.tables import JobRow
-from ..queue.stages import counted_runs
 from ..results.filters import result_filters
 from ..results.rankings import groups
 from ..results.tables import ResultRow
@@ -53,13 +54,14 @@ def check_claims(session: Session, rows: Sequence[ResultRow], claims: Sequence[C
 
 
 def figure(row: ResultRow, metric: str) -> float | None:
-    """A column, or one of the figures that only the claims use."""
+    """A metric, a column, or one of the figures that only the claims use."""
+    metrics = Metrics.model_construct(**row.metrics)
     if metric == "efficiency":
-        return row.n_bits / row.latency_us / row.slices if row.n_bits and row.latency_us and row.slices else None
+        return (
+            row.n_bits / row.latency_us / metrics.slices if row.n_bits and row.latency_us and metrics.slices else None
+        )
     if metric == "cycles_per_interval":
-        return row.cycles / row.interval if row.cycles and row.interval else None
-    if metric == "interval_atp":
-        return row.atp * row.interval / row.cycles if row.atp and row.cycles and row.interval else None
+        return metrics.cycles / metrics.interval if metrics.cycles and metrics.interval else None
     if metric == "fitting_dsps":
         wide, narrow = sorted(
             (device.dsp_bits if (device := known_device(row.device)) else None) or (0, 0), reverse=True
@@ -67,8 +69,8 @@ def figure(row: ResultRow, metric: str) -> float | None:
         # AMD's multipliers are signed, which costs a bit on each side.
         signed = bool(device and device.dsp_signed)
         fits = row.version in HARD_VERSIONS and (row.k or 0) + signed <= narrow and row.settings["w"] + signed <= wide
-        return row.dsps if fits else None
-    return getattr(row, metric)
+        return metrics.dsps if fits else None
+    return getattr(metrics if metric in METRICS else row, metric)
 
 
 def _place(row: ResultRow) -> Place:
@@ -160,6 +162,6 @@ def _evidence(test: Test, point: Point) -> Evidence:
 def _routing_share(session: Session, row: ResultRow) -> float | None:
     """Over the critical paths of all its seeds."""
     job = session.get_one(JobRow, row.serial)
-    steps = [step for task in counted_runs(job) for step in records.critical_path(session, job, task.seed)]
+    steps = [step for task in counted_runs(job.state) for step in records.critical_path(session, job, task.seed)]
     total = sum(step.delay_ns for step in steps)
     return sum(step.delay_ns for step in steps if step.kind == "routing") / total if total else None

@@ -132,7 +132,7 @@ CLAIMS = (
         Test("DSPs per element", lambda m: m("fitting_dsps").times(lambda at: 1 / _elements(at)), 0, 1, EXACT)),
     _interleaved("atp", "It has the lowest ATP of its comparison, or at 1024 bits the second lowest.", "atp n_bits",
         Test("ATP by the interval, over the published rival's",
-            lambda m: _as_published(m("interval_atp")).times(lambda at: 1 / _rival_atp(at)), 0, 1), family="virtex7"),
+            lambda m: _as_published(m("atp_interval")).times(lambda at: 1 / _rival_atp(at)), 0, 1), family="virtex7"),
     _interleaved("latency", "By the latency of one product, its ATP is about 30% higher than by the interval.",
         "cycles n_bits",
         Test("cycles over interval", lambda m: _as_published(m("cycles_per_interval")), 1.2, 1.4, EXACT)),

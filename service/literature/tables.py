@@ -2,7 +2,8 @@
 
 from sqlalchemy.orm import Mapped, mapped_column
 
-from ..database.tables import Base, Document
+from ...jobs.stages.state import Document
+from ..database.tables import Base
 
 
 class PublishedRow(Base):

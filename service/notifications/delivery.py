@@ -2,12 +2,10 @@
 
 import logging
 import threading
-from functools import partial
 
 from sqlalchemy import select
 
 from ...jobs.api.notices import DELIVERED, GIVEN_UP, PENDING
-from ..chores import repeat
 from ..context import Service
 from ..database.connection import now
 from .sending import TIMEOUT_S, NotDeliveredError, send
@@ -20,11 +18,7 @@ MOST_ATTEMPTS = 12
 CLAIM_S = 20 * TIMEOUT_S
 
 
-def deliver_forever(service: Service, stop: threading.Event) -> None:
-    repeat(partial(_deliver_due, service, stop), service.settings.tick_s, stop)
-
-
-def _deliver_due(service: Service, stop: threading.Event) -> None:
+def deliver_due(service: Service, stop: threading.Event) -> None:
     with service.database.read() as session:
         due = session.scalars(select(DeliveryRow.serial).where(DeliveryRow.due_at <= now(session))).all()
     for serial in sorted(due):

@@ -5,12 +5,13 @@ import logging
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from ...jobs.api.answers import FAILED, QUEUED, RUNNING, SUCCEEDED
 from ...jobs.api.protocol import Heartbeat, Outcome
 from ...jobs.basics.problems import invalid
-from ...jobs.catalogue.toolchains import OPEN_FLOW
-from ...jobs.stages.figures import Failure, Figures
-from ...jobs.stages.orders import ELABORATED, NETLIST
+from ...jobs.stages.check import CHECK
+from ...jobs.stages.outcomes import Failure, Figures
+from ...jobs.stages.registry import STAGES
+from ...jobs.stages.routes import Route
+from ...jobs.stages.state import FAILED, QUEUED, RUNNING, SUCCEEDED
 from ..context import Service
 from ..database.connection import now
 from ..database.tables import DELAYED, ArtifactRow, JobRow, LogRow, RouteRow, TaskRow
@@ -18,9 +19,9 @@ from ..errors import ConflictError, NotFoundError
 from ..fleet import board_leases
 from ..fleet.registry import online_workers
 from ..settings import Settings
-from .orders import cache_key, order_for
+from .orders import cache_key, is_cached, order_for
 from .pipeline import advance, store_routes
-from .routing import Route, why_unserved
+from .routing import why_unserved
 
 _log = logging.getLogger(__name__)
 
@@ -103,7 +104,7 @@ def _prefer_another_board(session: Session, task: TaskRow) -> None:
 
 def _is_self_test(task: TaskRow) -> bool:
     """It asks whether the board works now, so one fault is its answer."""
-    return task.stage == "check" and task.job.tested_board is not None
+    return task.stage == CHECK.name and task.job.tested_board is not None
 
 
 def _check_held(task: TaskRow, attempt: int) -> None:
@@ -116,10 +117,11 @@ def _check_held(task: TaskRow, attempt: int) -> None:
 def _check_outcome(task: TaskRow, outcome: Outcome) -> None:
     if outcome.figures is None:
         return
-    if outcome.failure or outcome.figures.stage != {"implement": "place"}.get(task.stage, task.stage):
-        raise invalid("figures", outcome.figures.stage, "is not allowed", f"those of {task.stage}, and no failure")
-    needed = {"elaborate": [ELABORATED], "synthesise": [NETLIST] * (task.job.toolchain == OPEN_FLOW)}
-    for name in (*needed.get(task.stage, ()), *outcome.products):
+    stage = STAGES[task.stage]
+    if outcome.failure or not isinstance(outcome.figures, stage.figures):
+        given = dict(outcome.figures)["stage"]
+        raise invalid("figures", given, "is not allowed", f"those of {task.stage}, and no failure")
+    for name in (*stage.products(task.job.state), *outcome.products):
         if name not in outcome.artifacts or name not in outcome.products:
             raise invalid("artifacts", name, "is missing, and a later stage needs it")
 
@@ -140,7 +142,7 @@ def _record(session: Session, service: Service, task: TaskRow, outcome: Outcome)
         task.products = {name: outcome.artifacts[name] for name in outcome.products} or None
     task.commands, task.seconds = outcome.commands, outcome.seconds
     repeatable = outcome.failure is None or outcome.failure.kind in _CACHED_FAILURES
-    if task.identity and repeatable and task.stage != "check":
+    if task.identity and repeatable and is_cached(task):
         task.cache_key = cache_key(order_for(task), task.identity["digest"])
     _close(session, task, outcome.failure)
 

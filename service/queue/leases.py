@@ -6,10 +6,9 @@ from collections.abc import Mapping
 from sqlalchemy import ColumnElement, func, literal_column, select
 from sqlalchemy.orm import Session, contains_eager
 
-from ...jobs.api.answers import QUEUED, RUNNING
 from ...jobs.api.protocol import Identity, Lease, Offer, WorkerInfo
-from ...jobs.catalogue.toolchains import BOARD_HOST
-from ...jobs.spec.job import JobSpec
+from ...jobs.stages.routes import Route
+from ...jobs.stages.state import QUEUED, RUNNING
 from ..context import Service
 from ..database.connection import now, serialise
 from ..database.tables import RouteRow, TaskRow
@@ -18,7 +17,7 @@ from ..fleet.registry import check_compatible, find_worker
 from ..settings import Settings
 from .orders import cache_key, order_for
 from .pipeline import advance, cached_tasks, may_be_cached, reuse
-from .routing import Route, identity_for
+from .routing import identity_for
 
 _log = logging.getLogger(__name__)
 
@@ -77,12 +76,10 @@ def _try_claim(session: Session, service: Service, worker_id: str, key: str) -> 
         identity = identity_for(route, info)
         if not identity or not _below_limit(session, route.toolchain, settings):
             continue
-        board = route.board and board_leases.board_for(
-            session, settings, route.board, info, route.toolchain == BOARD_HOST
-        )
+        board = route.board and board_leases.board_for(session, settings, route.board, info, route.holds_board)
         if (route.board and not board) or not (task := _lock_best(session, route_key)):
             continue
-        if board and route.toolchain == BOARD_HOST:
+        if board and route.holds_board:
             task.board_key = board.key
         elif board and board.kind:
             task.job.board_kind = board.kind.model_dump(mode="json")
@@ -134,7 +131,7 @@ def _lease(task: TaskRow, settings: Settings) -> Lease:
     return Lease(
         task=task.id,
         attempt=task.attempt,
-        title=f"{task.name}: {JobSpec.model_validate(task.job.spec).title()}",
+        title=f"{task.name}: {task.job.job_spec.title()}",
         toolchain=task.identity["toolchain"],
         order=order_for(task),
         board=task.board_key and task.board_key.removeprefix(f"{task.worker_name}:"),

@@ -1,30 +1,23 @@
-"""Moves jobs from stage to stage, in the order that `stages` gives. The caller holds each job's lock."""
+"""Moves jobs from stage to stage, in the order of the registry. The caller holds each job's lock."""
 
 from collections.abc import Mapping, Sequence
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from ...jobs.api.answers import CANCELLED, FAILED, QUEUED, SUCCEEDED, UNFINISHED
 from ...jobs.api.protocol import WorkerInfo
 from ...jobs.basics.digests import json_digest
-from ...jobs.stages.figures import METHOD
+from ...jobs.stages.base import Role, Share
+from ...jobs.stages.implement import IMPLEMENT
+from ...jobs.stages.outcomes import METHOD
+from ...jobs.stages.progress import has_figures, measuring_tools, shown_wrong, steps_of
+from ...jobs.stages.routes import Route
+from ...jobs.stages.state import CANCELLED, FAILED, QUEUED, SUCCEEDED, UNFINISHED, Document
 from ..database.connection import batches, insert_missing, now
-from ..database.tables import Document, JobRow, RouteRow, TaskRow
+from ..database.tables import JobRow, RouteRow, TaskRow
 from ..results.summaries import touch
-from .orders import cache_key, order_for
-from .routing import Route, identity_for
-from .stages import (
-    BOARD_STAGES,
-    Share,
-    has_figures,
-    measuring_tools,
-    netlist_fault,
-    route_for,
-    shares_due,
-    stages_beside,
-    stages_of,
-)
+from .orders import cache_key, is_cached, order_for
+from .routing import identity_for
 
 
 def advance(session: Session, jobs: Sequence[JobRow], workers: Sequence[WorkerInfo]) -> None:
@@ -49,9 +42,7 @@ def advance(session: Session, jobs: Sequence[JobRow], workers: Sequence[WorkerIn
 
 
 def may_be_cached(task: TaskRow) -> bool:
-    """A check on a board never is, and a build has no key until it is known which board it is for."""
-    on_board = task.stage == "check" or (task.stage in BOARD_STAGES and task.job.board_kind is None)
-    return not task.job.fresh and not on_board
+    return not task.job.fresh and is_cached(task)
 
 
 def cached_tasks(session: Session, keys: Sequence[str]) -> Mapping[str | None, TaskRow]:
@@ -80,8 +71,8 @@ def store_routes(session: Session, routes: Sequence[Route]) -> None:
 def finish_job(session: Session, job: JobRow, status: str, failure: Document | None = None) -> None:
     job.status, job.finished_at = status, now(session)
     job.failure, job.failure_kind = failure, failure["kind"] if failure else None
-    if status != CANCELLED and not job.auxiliary and has_figures(job):
-        job.result_key = json_digest([job.series_key, job.branch, job.method, measuring_tools(job)])
+    if status != CANCELLED and not job.auxiliary and has_figures(job.state):
+        job.result_key = json_digest([job.series_key, job.branch, job.method, measuring_tools(job.state)])
         touch(session, job)
 
 
@@ -96,13 +87,14 @@ def cancel_tasks(session: Session, job: JobRow) -> None:
 def restart(session: Session, job: JobRow) -> None:
     """Begins a new round. `advance` must follow."""
     cancel_tasks(session, job)
-    for task in job.tasks_of("implement") if job.imported else ():
-        task.round += 1
+    if job.imported:
+        # Its runs cannot be made again here, and their figures stay as its method read them.
+        for task in job.tasks_of(IMPLEMENT.name):
+            task.round += 1
+    else:
+        job.method = METHOD
     job.round += 1
     job.status = QUEUED
-    # The figures of an imported run stay as its method read them.
-    if not job.imported:
-        job.method = METHOD
     if job.result_key:
         touch(session, job)
     job.failure = job.failure_kind = job.finished_at = job.result_key = None
@@ -115,32 +107,28 @@ def _digests(route: Route, workers: Sequence[WorkerInfo]) -> set[str]:
 
 
 def _next_tasks(session: Session, job: JobRow) -> list[tuple[TaskRow, Route]]:
+    """The tasks that are due, which it adds to the job. If no more are to come, it finishes the job."""
     if job.status not in UNFINISHED:
         return []
-    if failure := netlist_fault(job):
+    state = job.state
+    if failure := shown_wrong(state):
         cancel_tasks(session, job)
         finish_job(session, job, FAILED, failure)
         return []
-    if any(task.finished_at is None for task in job.current_tasks):
+    if any(task.finished_at is None for task in state.tasks):
         return []
-    for stage in stages_of(job):
-        together = (*stages_beside(job, stage), stage)
-        if tasks := [pair for each in together for pair in _queue_stage(session, job, each)]:
-            return tasks
-        # One seed that finishes is enough for figures.
-        if not any(task.status == SUCCEEDED for task in job.tasks_of(stage)):
-            finish_job(session, job, FAILED, job.tasks_of(stage)[0].failure)
-            return []
+    for step in steps_of(state):
+        if due := [(stage, share) for stage in step for share in stage.shares(state)]:
+            routes = {stage: stage.route(state) for stage in step}
+            return [(new_task(session, job, stage.name, share, routes[stage]), routes[stage]) for stage, share in due]
+        for stage in step:
+            tasks = state.tasks_of(stage.name)
+            # One seed that finishes is enough for figures.
+            if stage.role is not Role.OPTIONAL and not any(task.status == SUCCEEDED for task in tasks):
+                finish_job(session, job, FAILED, tasks[0].failure)
+                return []
     finish_job(session, job, SUCCEEDED)
     return []
-
-
-def _queue_stage(session: Session, job: JobRow, stage: str) -> list[tuple[TaskRow, Route]]:
-    due = shares_due(job, stage)
-    if not due:
-        return []
-    route = route_for(job, stage)
-    return [(new_task(session, job, stage, share, route), route) for share in due]
 
 
 def new_task(session: Session, job: JobRow, stage: str, share: Share, route: Route) -> TaskRow:

@@ -1,16 +1,14 @@
 """Repairs what dead or silent workers leave behind. Every API process runs one; they do not clash."""
 
 import logging
-import threading
 
-from sqlalchemy import ColumnElement, exc, select
+from sqlalchemy import ColumnElement, select
 
-from ...jobs.api.answers import QUEUED, RUNNING
-from ...jobs.stages.figures import METHOD, Failure
+from ...jobs.stages.outcomes import METHOD, Failure
+from ...jobs.stages.state import QUEUED, RUNNING
 from ..context import Service
 from ..database.connection import now
 from ..database.tables import DELAYED, JobRow, TaskRow
-from ..errors import first_line
 from ..fleet.registry import online_workers
 from .attempts import fault, lock_task
 from .leases import is_queued, waiting_routes
@@ -32,19 +30,14 @@ class Reconciler:
         self._healthy_since = self._last_reminder = 0.0
         self._stranded_since: dict[str, float] = {}
 
-    def run(self, stop: threading.Event) -> None:
-        failing = False
-        while not stop.wait(min(1, self._lease_s / 6)):
-            try:
-                self.tick()
-                failing = False
-            except Exception as error:
-                if not failing:
-                    expected = isinstance(error, exc.OperationalError)
-                    _log.warning("The queue cannot be tended: %s", first_line(error), exc_info=not expected)
-                self._last_tick, failing = None, True
-
     def tick(self) -> None:
+        try:
+            self._tend()
+        except Exception:
+            self._last_tick = None
+            raise
+
+    def _tend(self) -> None:
         with self._service.database.read() as session:
             time = now(session)
             due = session.scalars(select(TaskRow.id).where(TaskRow.due_at <= time)).all()

@@ -1,43 +1,11 @@
 """Which worker may take which task. These are pure functions."""
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import cached_property
-
-from pydantic import BaseModel, ConfigDict
 
 from ...jobs.api.answers import NO_WORKER
 from ...jobs.api.protocol import Identity, WorkerInfo
-from ...jobs.basics.digests import json_digest
-from ...jobs.catalogue.toolchains import BOARD_HOST
-from ..fleet.board_matching import BoardDemand, suitable
-
-
-class Route(BaseModel):
-    """What a task demands of a worker."""
-
-    model_config = ConfigDict(frozen=True)
-
-    toolchain: str
-    family: str | None = None
-    device: str | None = None
-    tools: dict[str, str] = {}
-    # Programs that only some builds of the toolchain have.
-    programs: tuple[str, ...] = ()
-    labels: dict[str, str] = {}
-    # For a check, the board to hold. For a build, one that must be online somewhere, to say what to build for.
-    board: BoardDemand | None = None
-    # The toolchain that made the netlist, which must place every seed too.
-    identity: str | None = None
-    # A worker with only this much per task has already run out of memory on it.
-    above_memory_mb: int = 0
-
-    @cached_property
-    def key(self) -> str:
-        return json_digest(self.model_dump())[:32]
-
-    def but(self, **changes: object) -> "Route":
-        return Route.model_validate(self.model_dump() | changes)
-
+from ...jobs.stages.routes import Route
+from ..fleet.board_matching import suitable
 
 Test = Callable[[WorkerInfo, Identity], bool]
 
@@ -66,7 +34,7 @@ def why_unserved(route: Route, workers: Sequence[WorkerInfo]) -> str | None:
 
 def _tests(route: Route) -> list[tuple[str, Test]]:
     """Each demand in words, which are empty where the route makes none, with its test."""
-    board = route.board if route.toolchain == BOARD_HOST else None
+    board = route.board if route.holds_board else None
     return [
         (
             board.text if board else "",

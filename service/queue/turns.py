@@ -6,7 +6,7 @@ A newcomer's turns start at the one being served now, so they alternate with a l
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
-from ...jobs.api.answers import RUNNING
+from ...jobs.stages.state import RUNNING
 from ..database.tables import JobRow, TaskRow
 
 

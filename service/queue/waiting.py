@@ -4,16 +4,19 @@ from functools import cached_property
 
 from sqlalchemy.orm import Session
 
-from ...jobs.api.answers import QUEUED, RUNNING
 from ...jobs.api.protocol import WorkerInfo
+from ...jobs.stages.base import Role
+from ...jobs.stages.progress import stages_of
+from ...jobs.stages.registry import STAGES
+from ...jobs.stages.routes import Route
+from ...jobs.stages.state import QUEUED, RUNNING, Document
 from ..context import Service
-from ..database.tables import DELAYED, Document, JobRow
+from ..database.tables import DELAYED, JobRow
 from ..errors import DiskFullError
 from ..fleet import board_leases
 from ..fleet.registry import online_workers
 from .leases import running_by_toolchain
-from .routing import Route, why_unserved
-from .stages import route_for, stages_of
+from .routing import why_unserved
 
 
 class WaitingReasons:
@@ -32,12 +35,11 @@ class WaitingReasons:
             return tasks[0].note
         task = next(task for task in tasks if task.status == QUEUED)
         reason = self._known(task.route_key, task.route.demands)
-        if reason or task.stage not in ("elaborate", "simulate"):
+        if reason or job.imported or STAGES[task.stage].role not in (Role.PREPARES, Role.VERIFIES):
             return reason
         # A job that nobody can synthesise should say so now, and not after its simulation.
-        stage = next((stage for stage in stages_of(job) if stage in ("synthesise", "implement")), None)
-        ahead = route_for(job, stage) if stage and not job.imported else None
-        return ahead and self._known(ahead.key, ahead.model_dump())
+        ahead = stages_of(job.state, Role.MEASURES)[0].route(job.state)
+        return self._known(ahead.key, ahead.model_dump())
 
     def _known(self, key: str, demands: Document) -> str | None:
         if key not in self._by_route:

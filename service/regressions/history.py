@@ -1,20 +1,22 @@
 """Series and their histories, for the API and the pages."""
 
+from collections.abc import Mapping, Sequence
+
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from ...jobs.api.answers import Page
 from ...jobs.api.verdicts import CONDITIONS, FMAX, OPEN, HistoryPoint, Series
-from ...jobs.spec.job import JobSpec
+from ...jobs.stages.progress import measuring_tools
 from ..context import Service
-from ..database.tables import JobRow, moment
+from ..database.tables import JOBS, JobRow, moment
 from ..errors import NotFoundError
 from ..paging import Paging
-from ..queue.stages import measuring_tools
 from ..results.filters import Filters
-from ..results.job_view import job_view
-from .decision import level
-from .points import ANSWERED, JOBS, Point, history_serials, point_of, source_of, subject, tool_change
+from ..results.job_view import job_view, source_of
+from .judging.decision import typical
+from .judging.state import Point, tool_change
+from .points import ANSWERED, history_serials, point_of, setup_of, subject
 from .tables import RegressionRow, VerdictRow
 
 
@@ -31,7 +33,7 @@ def list_series(service: Service, filters: Filters, paging: Paging) -> Page[Seri
 
 
 def _series(job: JobRow, open_regressions: int) -> Series:
-    spec = JobSpec.model_validate(job.spec)
+    spec = job.job_spec
     return Series(
         series=job.series_key,
         branch=job.branch,
@@ -62,7 +64,7 @@ def history(service: Service, series: str, branch: str | None, paging: Paging) -
 
 
 def _history_point(
-    session: Session, job: JobRow, before: JobRow | None, samples: dict[str, list[float]]
+    session: Session, job: JobRow, before: JobRow | None, samples: Mapping[str, Sequence[float]]
 ) -> HistoryPoint:
     # The commit may have been measured first by a plain run, and judged later.
     repeats = select(JobRow).where(
@@ -81,12 +83,12 @@ def _history_point(
     return HistoryPoint(
         job=job.id,
         source=source_of(job),
-        tools=measuring_tools(job),
+        tools=measuring_tools(job.state),
         method=job.method,
-        tool_change=before and tool_change(before, job),
-        figures={name: level(values) for name, values in samples.items() if name not in CONDITIONS},
-        fmax_samples=samples.get(FMAX, []),
-        caveats=job_view(job, lambda _: None).caveats,
+        tool_change=before and tool_change(setup_of(before), setup_of(job)),
+        figures={name: typical(values) for name, values in samples.items() if name not in CONDITIONS},
+        fmax_samples=list(samples.get(FMAX, [])),
+        caveats=job_view(job).caveats,
         failure=None if job.result_key else job.failure_kind,
         verdict=verdict["verdict"] if verdict else None,
         regressions=list(session.scalars(reported.order_by(RegressionRow.serial))),

@@ -97,7 +97,7 @@ def _following(plan: SweepPlan, baseline: str | None) -> SweepPlan:
         return git is not None and (plan.auxiliary or (not git.commit and git.ref in ("HEAD", baseline)))
 
     ref = plan.commit or plan.branch
-    return replace(plan, jobs=[_at(spec, ref) if ref and follows(_git_of(spec)) else spec for spec in plan.jobs])
+    return plan.with_jobs([_at(spec, ref) if ref and follows(_git_of(spec)) else spec for spec in plan.jobs])
 
 
 def _check_names(jobs: Sequence[JobRow]) -> None:
@@ -111,16 +111,16 @@ def _check_names(jobs: Sequence[JobRow]) -> None:
 def _bases(
     service: Service, wanted: CheckRequest, baseline: str | None, plan: SweepPlan, candidate: Submission
 ) -> _Bases:
-    """Built-in cores have none, since the service can generate them only as they are now."""
+    """The jobs at the merge base. Built-in cores have none, since the service has them only as they are now."""
     try:
         if wanted.base is not None:
             base = _following(expand_sweep(wanted.base, service.settings.max_sweep_points), baseline)
         else:
-            base = SweepPlan(_at_merge_base(service, _following(plan, baseline), baseline), [])
+            base = SweepPlan(jobs=_at_merge_base(service, _following(plan, baseline), baseline))
         specs = [spec.model_copy(update={"board": None}) for spec in base.jobs if spec.design]
         options = {"name": f"Merge base of {plan.name or 'a check'}", "branch": baseline, "priority": plan.priority}
         submission = prepare(
-            service, SweepPlan(specs, [], commit=base.commit, auxiliary=True, **options), candidate.submitter
+            service, SweepPlan(jobs=specs, commit=base.commit, auxiliary=True, **options), candidate.submitter
         )
     except InvalidInputError as error:
         return _Bases(problem=f"The merge base cannot be built. {error}")

@@ -4,7 +4,7 @@ from typing import Any
 
 from sqlalchemy.orm import Session
 
-from ...jobs.api.answers import RUNNING
+from ...jobs.stages.state import RUNNING
 from ..database.connection import now
 from ..submissions.intake import new_id
 from .tables import CheckRow

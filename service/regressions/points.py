@@ -1,37 +1,22 @@
-"""A point is all that is known of one design with one version of the tools: each seed of every such job, once."""
+"""Reads the jobs of a series, and pools their seeds into points."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
 
 from sqlalchemy import Select, case, func, select
-from sqlalchemy.orm import Session, selectinload
+from sqlalchemy.orm import Session
 
-from ...jobs.api.answers import Source
-from ...jobs.api.verdicts import AREA, CONDITIONS, CYCLES, FMAX
+from ...jobs.api.verdicts import CONDITIONS
 from ...jobs.basics.digests import json_digest
-from ...jobs.metrics.derivation import Number
-from ..database.tables import JobRow
-from ..queue.stages import has_figures, measuring_tools
-from ..results.job_view import job_view
+from ...jobs.metrics.metric import Gate, Number
+from ...jobs.metrics.registry import METRICS, Metrics
+from ...jobs.stages.progress import has_figures, measuring_tools
+from ...jobs.stages.simulate import SIMULATE
+from ...jobs.stages.synthesise import SYNTHESISE
+from ..database.tables import JOBS, JobRow
+from ..results.job_view import job_view, source_of
+from .judging.state import JobFacts, Point, Setup, tool_change
 
-JOBS = select(JobRow).options(selectinload(JobRow.tasks))
 ANSWERED = ~JobRow.auxiliary & (JobRow.result_key.is_not(None) | JobRow.failure_kind.in_(CONDITIONS.values()))
-
-
-@dataclass(frozen=True)
-class Point:
-    job: JobRow
-    # A metric that is unknown is left out.
-    samples: dict[str, list[Number]]
-    # Those that failed too.
-    seeds: frozenset[int]
-
-    @property
-    def netlist(self) -> object:
-        synthesis = self.job.task_of("synthesise")
-        constraints = (self.job.spec["design"] or {}).get("constraints", ())
-        made = synthesis and synthesis.products
-        return (made, [self.job.sources[path] for path in constraints]) if made else subject(self.job)
 
 
 def subject(job: JobRow) -> str:
@@ -42,27 +27,30 @@ def subject(job: JobRow) -> str:
     return json_digest([job.series_key, job.source_hash, shape, None if job.sources else job.id])
 
 
-def source_of(job: JobRow) -> Source:
-    return Source(hash=job.source_hash, branch=job.branch, commit=job.commit, dirty=job.dirty)
-
-
 def has_answer(job: JobRow) -> bool:
-    """It says something of the design, and not only of a tool or a machine."""
-    return job.finished_at is not None and (has_figures(job) or job.failure_kind in CONDITIONS.values())
+    return job.finished_at is not None and (has_figures(job.state) or job.failure_kind in CONDITIONS.values())
 
 
-def setup_of(job: JobRow) -> dict[str, object]:
-    """All that moves the figures and is not the design's doing."""
-    effort = {"search_runs": job.spec["search_runs"]} if job.spec["search_runs"] else {}
-    return {**measuring_tools(job), "method": job.method, **effort}
-
-
-def tool_change(before: JobRow, after: JobRow) -> str | None:
-    """Only the tools that both have used can differ: a job that failed early never met the later ones."""
-    old, new = setup_of(before), setup_of(after)
-    return (
-        ", ".join(f"{name} {old[name]} to {new[name]}" for name in old if old[name] != new.get(name, old[name])) or None
+def facts_of(job: JobRow) -> JobFacts:
+    able = job.job_spec.capabilities
+    return JobFacts(
+        id=job.id,
+        serial=job.serial,
+        subject=subject(job),
+        setup=setup_of(job),
+        source=source_of(job),
+        seeds=job.seeds,
+        imported=job.imported,
+        # Runs of a vendor's tool are dear, so it gets more seeds only where the sweep asks for several.
+        takes_more_seeds=not (job.imported or able.estimates or (able.implements and job.seeds == 1)),
+        has_answer=has_answer(job),
+        ending=job.failure["message"] if job.failure else f"The job was {job.status}.",
     )
+
+
+def setup_of(job: JobRow) -> Setup:
+    effort = {"search_runs": job.spec["search_runs"]} if job.spec["search_runs"] else {}
+    return {**measuring_tools(job.state), "method": job.method, **effort}
 
 
 def point_of(session: Session, job: JobRow, like: JobRow) -> Point | None:
@@ -77,32 +65,37 @@ def point_of(session: Session, job: JobRow, like: JobRow) -> Point | None:
     others = session.scalars(JOBS.where(JobRow.serial.in_(distinct.correlate(None))).order_by(JobRow.serial.desc()))
     wanted = subject(job)
     alike = [row for row in (job, like, *others) if subject(row) == wanted and has_answer(row)]
-    alike = [row for row in alike if not tool_change(row, like)]
+    alike = [row for row in alike if not tool_change(setup_of(row), setup_of(like))]
     return _pooled(alike[0], alike) if alike else None
 
 
 def _pooled(job: JobRow, alike: Collection[JobRow]) -> Point:
-    samples: dict[str, list[Number]] = {}
-    if (simulation := job.task_of("simulate")) and simulation.figures:
-        samples["correct"] = [1]
-    if not has_figures(job):
-        samples.update((name, [0]) for name, kind in CONDITIONS.items() if job.failure_kind == kind)
-        return Point(job, samples, frozenset())
+    own = job_view(job)
+    samples: dict[str, list[Number]] = {"correct": [1]} if job.state.figures_of(SIMULATE.name) else {}
+    if not has_figures(job.state):
+        samples |= {name: [0] for name, kind in CONDITIONS.items() if job.failure_kind == kind}
+        return Point(job.id, samples, caveats=own.caveats)
     tried: set[int] = set()
-    own = job_view(job, lambda _: None)
-    by_seed = {}
-    for row in filter(has_figures, alike):
-        seeds = range(row.spec["first_seed"], row.spec["first_seed"] + row.seeds)
-        if not tried.issuperset(seeds):
-            tried.update(seeds)
-            runs = (own if row is job else job_view(row, lambda _: None)).runs
+    by_seed: dict[int, Metrics] = {}
+    for row in alike:
+        if has_figures(row.state) and not tried.issuperset(row.job_spec.seed_numbers):
+            tried.update(row.job_spec.seed_numbers)
+            runs = (own if row is job else job_view(row)).runs
             by_seed = {run.seed: run.metrics for run in runs if run.counted and run.metrics} | by_seed
-    samples.update(builds=[1], fits=[1])
-    for name in (FMAX, *AREA, *CYCLES):
-        each = [own.metrics] if name in CYCLES or not by_seed else [by_seed[seed] for seed in sorted(by_seed)]
-        if getattr(own.metrics, name) is not None:
+    samples |= {"builds": [1], "fits": [1]}
+    seeds = [by_seed[seed] for seed in sorted(by_seed)] or [own.metrics]
+    for name, metric in METRICS.items():
+        if metric.gate and getattr(own.metrics, name) is not None:
+            each = [own.metrics] if metric.gate is Gate.EXACT else seeds
             samples[name] = [value for metrics in each if (value := getattr(metrics, name)) is not None]
-    return Point(job, samples, frozenset(tried))
+    return Point(job.id, samples, frozenset(tried), _circuit(job), own.caveats)
+
+
+def _circuit(job: JobRow) -> object:
+    """The netlist with its constraints, or for a vendor's tool all that it is given."""
+    netlist, design = job.state.products_of(SYNTHESISE.name), job.job_spec.design
+    constraints = [job.sources[path] for path in design.constraints] if design else []
+    return (netlist, constraints) if netlist else subject(job)
 
 
 def history_serials(series: str, branch: str | None) -> Select[int]:

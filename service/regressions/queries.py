@@ -6,16 +6,17 @@ from dataclasses import replace
 from sqlalchemy import ColumnElement, select
 from sqlalchemy.orm import Session
 
-from ...jobs.api.answers import FAILED, SUCCEEDED, Page
+from ...jobs.api.answers import Page
 from ...jobs.api.verdicts import ACCEPTED, NO_BASELINE, NOT_PASSED, OPEN, PASSED, Regression, SweepCheck, Verdict
 from ...jobs.spec.job import JobSpec
+from ...jobs.stages.state import FAILED, SUCCEEDED
 from ..context import Service
 from ..database.connection import now, serialise
 from ..database.tables import JobRow, moment
 from ..errors import ConflictError, NotFoundError
 from ..paging import Paging
 from ..settings import Settings
-from .decision import Rules
+from .judging.decision import Rules
 from .tables import CheckRow, RegressionRow, VerdictRow
 
 # Held to change a check, a regression or a level.

@@ -5,15 +5,17 @@ from collections.abc import Mapping
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from ...jobs.api.answers import QUEUED
 from ...jobs.spec.sweep import SweepPlan
-from ...jobs.stages.figures import METHOD
+from ...jobs.stages.base import Role
+from ...jobs.stages.outcomes import METHOD
+from ...jobs.stages.progress import tasks_with
+from ...jobs.stages.state import QUEUED
+from ..browsing.queries import find_job
 from ..context import Service
 from ..database.connection import now
 from ..database.tables import JobRow
-from ..queue.stages import RUN_STAGES
 from ..submissions.intake import Submission, new_id, store
-from .scales import Want
+from .judging.comparison import SeedRequest
 from .tables import CheckRow
 
 # The sources and the contract are copied, and not made anew: a built-in core may have changed since.
@@ -24,26 +26,26 @@ _KEPT = (
 )
 
 
-def queue_reruns(session: Session, service: Service, check: CheckRow, wants: Mapping[str, Want]) -> None:
+def queue_reruns(session: Session, service: Service, check: CheckRow, requests: Mapping[str, SeedRequest]) -> None:
     first = session.scalars(select(JobRow).where(JobRow.sweep_id == check.sweep_id).limit(1)).one()
-    plan = SweepPlan([], [], name=f"More seeds for check {check.id}", auxiliary=True, priority=first.priority)
-    submission = Submission(plan, first.submitter, [_rerun(want) for want in wants.values()])
+    plan = SweepPlan(name=f"More seeds for check {check.id}", auxiliary=True, priority=first.priority)
+    submission = Submission(plan, first.submitter, [_rerun(session, request) for request in requests.values()])
     check.added_sweeps = [*check.added_sweeps, store(session, service, submission, as_sweep=True)]
-    check.asked = check.asked | {key: [*check.asked.get(key, ()), *want.seeds] for key, want in wants.items()}
+    check.asked = check.asked | {key: [*check.asked.get(key, ()), *one.seeds] for key, one in requests.items()}
     check.added_at = now(session)
 
 
-def _rerun(want: Want) -> JobRow:
-    job, like = want.job, want.like
-    pins = next((task.identity["tools"] for task in like.tasks_of("synthesise", *RUN_STAGES) if task.identity), {})
-    seeds = {"seeds": len(want.seeds), "first_seed": want.seeds.start}
+def _rerun(session: Session, request: SeedRequest) -> JobRow:
+    job, like = find_job(session, request.job.id), find_job(session, request.like.id)
+    pins = next((task.identity["tools"] for task in tasks_with(like.state, Role.MEASURES) if task.identity), {})
+    seeds = {"seeds": len(request.seeds), "first_seed": request.seeds.start}
     effort = {name: like.spec[name] for name in ("labels", "search_runs")}
     return JobRow(
         **{name: getattr(job, name) for name in _KEPT},
         id=new_id(),
         status=QUEUED,
         spec=job.spec | seeds | effort | {"board": None, "tools": pins},
-        seeds=len(want.seeds),
+        seeds=len(request.seeds),
         imported=False,
         method=METHOD,
         fresh=False,

@@ -5,10 +5,11 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Depends, Query, Request, Response
 from pydantic import BaseModel, ConfigDict, Field
 
-from ...jobs.api.answers import CANCELLED, Page
+from ...jobs.api.answers import Page
 from ...jobs.api.protocol import API
 from ...jobs.api.verdicts import HistoryPoint, Regression, Series, SweepCheck
 from ...jobs.basics import values
+from ...jobs.stages.state import CANCELLED
 from ..access.roles import READ, SUBMIT, Submitter
 from ..browsing.routes import FILTERS
 from ..context import ServiceDep
@@ -18,7 +19,7 @@ from ..results.filters import Filters, job_filters
 from ..submissions.routes import Key
 from . import history, intake, queries
 from .intake import CheckRequest
-from .judge import end_check
+from .rounds import end_check
 from .tables import CheckRow, RegressionRow
 
 router = APIRouter(tags=["regressions"])

@@ -5,7 +5,8 @@ from typing import Any
 from sqlalchemy import ForeignKey
 from sqlalchemy.orm import Mapped, mapped_column
 
-from ..database.tables import Base, Document
+from ...jobs.stages.state import Document
+from ..database.tables import Base
 
 
 class CheckRow(Base):

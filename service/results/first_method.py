@@ -6,10 +6,8 @@ from collections.abc import Iterator, Sequence
 from ...jobs.basics.caveats import Caveat
 from ...jobs.catalogue import limits
 from ...jobs.catalogue.devices import known_device
-from ...jobs.catalogue.toolchains import ESTIMATOR, OPEN_FLOW
-from ...jobs.spec.job import JobSpec
-from ...jobs.stages.figures import Placement
-from ..database.tables import JobRow
+from ...jobs.stages.placements import Placement
+from ...jobs.stages.state import JobState
 
 # Method 1 had no caveats, only a note on each run. These are words of its sentences, with the kind of each.
 _NOTED = {
@@ -22,36 +20,36 @@ _NOTED = {
 }
 
 
-def first_method_caveats(row: JobRow, spec: JobSpec, placements: Sequence[Placement]) -> list[Caveat]:
+def first_method_caveats(job: JobState, placements: Sequence[Placement]) -> list[Caveat]:
     reasons = [
-        *_lost_enable(row, spec, placements),
-        *_above_a_limit(row, placements),
-        *_unseen_faults(row, spec, placements),
+        *_lost_enable(job, placements),
+        *_above_a_limit(job, placements),
+        *_unseen_faults(job, placements),
     ]
-    again = "Import the run again." if row.imported and not row.sources else "Measure it again."
+    again = "Import the run again." if job.imported and not job.sources else "Measure it again."
     superseded = [Caveat(kind="superseded_method", message=f"{reason} {again}") for reason in reasons]
     return [*superseded, *_noted(placements)]
 
 
-def _lost_enable(row: JobRow, spec: JobSpec, placements: Sequence[Placement]) -> Iterator[str]:
+def _lost_enable(job: JobState, placements: Sequence[Placement]) -> Iterator[str]:
     """Two cores gave live enables to the ECP5 multipliers that they instantiated: those of up to 18 x 18 bits."""
-    device = known_device(row.device)
-    if device is None or device.family != "ecp5" or spec.k is None or spec.k > 18:
+    device = known_device(job.spec.device)
+    if device is None or device.family != "ecp5" or job.spec.k is None or job.spec.k > 18:
         return
     multipliers = max(placement.dsps or 0 for placement in placements)
-    if spec.algorithm == "iddmm" and multipliers:
+    if job.spec.algorithm == "iddmm" and multipliers:
         yield "This iddmm fails on the chip: the enable that held q never reached the bitstream."
     # Each had an enable of its own. Beside the constant, the third in one block went to CE3.
-    if spec.algorithm == "swift" and multipliers >= 3:
+    if job.spec.algorithm == "swift" and multipliers >= 3:
         yield (
             "This swift most likely fails on the chip in some placements: where three multipliers share a block, "
             "an enable goes to CE3, which their output registers are taken to follow."
         )
 
 
-def _above_a_limit(row: JobRow, placements: Sequence[Placement]) -> Iterator[str]:
-    device = known_device(row.device)
-    if device is None or row.toolchain != OPEN_FLOW:
+def _above_a_limit(job: JobState, placements: Sequence[Placement]) -> Iterator[str]:
+    device = known_device(job.spec.device)
+    if device is None or not job.spec.capabilities.places:
         return
     used = {
         limits.CLOCK_TREE: True,
@@ -64,17 +62,17 @@ def _above_a_limit(row: JobRow, placements: Sequence[Placement]) -> Iterator[str
         yield f"Method 1 gave an fmax that the silicon cannot reach, so the time and ATP are too low. {lowest.sentence}"
 
 
-def _unseen_faults(row: JobRow, spec: JobSpec, placements: Sequence[Placement]) -> Iterator[str]:
+def _unseen_faults(job: JobState, placements: Sequence[Placement]) -> Iterator[str]:
     """What method 1 got wrong for some designs. What it stored does not always tell whether this is one of them."""
-    if row.toolchain not in (OPEN_FLOW, ESTIMATOR):
+    if job.spec.capabilities.implements:
         yield "Method 1 passed over some of what the tool's reports qualify, such as failing paths between clocks."
-    if spec.design is None or not row.sources:
+    if job.spec.design is None or not job.sources:
         return
     if all(not (one.luts or one.ffs or one.dsps or one.brams) for one in placements):
         yield "Nothing is left of the design after synthesis, so its figures are the timing wrapper's."
-    elif row.toolchain != ESTIMATOR:
+    elif not job.spec.capabilities.estimates:
         yield "Method 1 gave a wrong fmax to designs with falling edges, a duty cycle or paths between clocks."
-    if spec.design.interface:
+    if job.spec.design.interface:
         yield "Method 1 did not count a clock for logic behind the last register, and it assumed the interval."
 
 

@@ -1,58 +1,71 @@
 """Turns a stored job and its tasks into the job that the API shows."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from statistics import median
 
-from ...jobs.api.answers import FAILED, QUEUED, UNFINISHED, CoreFacts, Job, Run, Source
+from pydantic import TypeAdapter
+
+from ...hdl.description import Contract
+from ...jobs.api.answers import CoreFacts, Job, Run, Source
 from ...jobs.catalogue.devices import known_device
-from ...jobs.catalogue.toolchains import ESTIMATOR, OPEN_FLOW
-from ...jobs.metrics import derivation as metrics
-from ...jobs.metrics.derivation import Metrics
+from ...jobs.metrics.derivation import Readings, Unknown, derive, ranges
+from ...jobs.metrics.registry import Metrics
 from ...jobs.spec.job import JobSpec
-from ...jobs.stages.figures import Failure, Placement, Simulation, Synthesis
-from ..database.tables import DELAYED, Document, JobRow, TaskRow, moment
-from ..queue.orders import CONTRACT
-from ..queue.stages import RUN_STAGES, counted_runs, has_figures, measuring_tools, netlist_is_pending
-from .caveats import caveats_of, stage_caveats
-from .checks import checks_of
+from ...jobs.stages.outcomes import Failure
+from ...jobs.stages.placements import Placement, counted_runs, metrics_of, placements_of, runs_of
+from ...jobs.stages.progress import (
+    checks_of,
+    has_figures,
+    is_verified_so_far,
+    measuring_tools,
+    readings_of,
+    stage_caveats,
+)
+from ...jobs.stages.simulate import SIMULATE
+from ...jobs.stages.state import FAILED, QUEUED, JobState, Task
+from ..database.tables import DELAYED, JobRow, moment
+from .caveats import caveats_of
 
-_NO_INTERFACE = "The design has no `interface`, so it was not simulated, and is unverified."
-_NO_SOURCES = "The run was imported without its sources, so it was not simulated, and is unverified."
+_CONTRACT = TypeAdapter(Contract)
 
 
-def job_view(row: JobRow, why_waiting: Callable[[JobRow], str | None]) -> Job:
-    tasks, counted = row.current_tasks, counted_runs(row)
-    unfinished = row.status in UNFINISHED
-    runs = [_run(task, task in counted) for task in row.tasks_of(*RUN_STAGES)]
-    measured = has_figures(row)
-    spec = JobSpec.model_validate(row.spec)
-    placements = _placements(row, counted) if measured else []
-    figures, unknown = _derive(row, placements) if measured else _no_figures(row)
-    checks = checks_of(row)
+def job_view(row: JobRow, waiting: str | None = None) -> Job:
+    """`waiting` says why an unfinished job cannot go on."""
+    job, tasks = row.state, row.current_tasks
+    counted, readings, checks = counted_runs(job), readings_of(job), checks_of(job)
+    shows_runs = is_verified_so_far(job)
+    runs = [_run(job, task, task in counted, readings if shows_runs else None) for task in runs_of(job)]
+    if has_figures(job):
+        placements = placements_of(job, counted)
+        metrics, unknown = metrics_of(readings, placements, known_device(row.device))
+        spread = ranges([run.metrics for run in runs if run.metrics and run.counted])
+        caveats = caveats_of(job, placements)
+    else:
+        placements, spread = [], {}
+        metrics, unknown = _without_figures(job, readings)
+        caveats = stage_caveats(job) if metrics.cycles else []
     return Job(
         id=row.id,
         sweep=row.sweep_id,
         status=row.status,
         stage=next((task.stage for task in tasks if task.finished_at is None), None),
-        waiting=why_waiting(row) if unfinished else None,
+        waiting=waiting,
         cached=bool(tasks) and all(task.cached_from for task in tasks),
         origin=row.origin,
         method=row.method,
         fmax_method=row.fmax_method,
-        verified=any(check.level == "rtl" for check in checks) and all(check.passed for check in checks),
-        spec=spec,
-        core=_core(row),
-        metrics=figures,
+        verified=any(check.level == SIMULATE.level for check in checks) and all(check.passed for check in checks),
+        spec=job.spec,
+        core=_core(job),
+        metrics=metrics,
         unknown=unknown,
-        ranges=metrics.ranges([run.metrics for run in runs if run.metrics and run.counted])
-        if measured and runs
-        else {},
-        target_met=_target_met(spec, figures, placements),
-        caveats=caveats_of(row, spec, placements) if measured else stage_caveats(row) if figures.cycles else [],
+        ranges=spread,
+        target_met=_target_met(job.spec, metrics, placements),
+        caveats=caveats,
         runs=runs,
         checks=checks,
-        tools=measuring_tools(row),
-        source=Source(hash=row.source_hash, branch=row.branch, commit=row.commit, dirty=row.dirty),
+        tools=measuring_tools(job),
+        source=source_of(row),
         failure=failure_of(row),
         submitter=row.submitter,
         priority=row.priority,
@@ -61,36 +74,20 @@ def job_view(row: JobRow, why_waiting: Callable[[JobRow], str | None]) -> Job:
     )
 
 
-def failure_of(row: JobRow | TaskRow) -> Failure | None:
+def source_of(row: JobRow) -> Source:
+    return Source(hash=row.source_hash, branch=row.branch, commit=row.commit, dirty=row.dirty)
+
+
+def failure_of(row: JobRow | Task) -> Failure | None:
     return Failure.model_validate(row.failure) if row.failure else None
 
 
-def shown_status(task: TaskRow) -> str:
+def shown_status(task: Task) -> str:
     return QUEUED if task.status == DELAYED else task.status
 
 
-def _figures_of(row: JobRow, stage: str) -> Document:
-    task = row.task_of(stage)
-    return (task and task.figures) or {}
-
-
-def _placements(row: JobRow, tasks: Sequence[TaskRow]) -> list[Placement]:
-    if row.toolchain == ESTIMATOR:
-        return [metrics.estimate(Synthesis.model_validate(_figures_of(row, "synthesise")))]
-    placements = [Placement.model_validate(task.figures) for task in tasks]
-    if reason := _figures_of(row, "elaborate").get("untimed"):
-        return [_untimed(placement, reason) for placement in placements]
-    return placements
-
-
-def _untimed(placement: Placement, reason: str) -> Placement:
-    """Without its timing, and so without the caveats that only qualify a figure for fmax."""
-    caveats = [caveat for caveat in placement.caveats if caveat.kind not in ("capped", "lower_bound")]
-    return placement.model_copy(update={"fmax_mhz": None, "fmax_note": reason, "clocks": [], "caveats": caveats})
-
-
 def _target_met(spec: JobSpec, figures: Metrics, placements: Sequence[Placement]) -> bool | None:
-    """The clock that ranks is judged by its median. Every other timed path must pass with every seed."""
+    """Whether the median fmax meets the target, and every other timed path passes with every seed."""
     # A search sets its own constraints, and is meant to miss some.
     if spec.search_runs:
         return None
@@ -99,49 +96,43 @@ def _target_met(spec: JobSpec, figures: Metrics, placements: Sequence[Placement]
     if spec.target_mhz:
         return figures.fmax_mhz >= spec.target_mhz if figures.fmax_mhz else None
     # The design's own files may constrain that clock.
-    slacks = [one.clocks[0].wns_ns for one in placements if one.clocks and spec.toolchain == OPEN_FLOW]
+    slacks = [one.clocks[0].wns_ns for one in placements if one.clocks and spec.capabilities.places]
     return False if slacks and median(slack or 0 for slack in slacks) < 0 else None
 
 
-def _derive(row: JobRow, placements: Sequence[Placement]) -> tuple[Metrics, dict[str, str]]:
-    figures = _figures_of(row, "simulate")
-    simulation = Simulation.model_validate(figures) if figures else _NO_INTERFACE if row.sources else _NO_SOURCES
-    return metrics.derive(simulation, placements, known_device(row.device), row.n_bits)
-
-
-def _no_figures(row: JobRow) -> tuple[Metrics, dict[str, str]]:
+def _without_figures(job: JobState, readings: Readings) -> tuple[Metrics, dict[str, str]]:
     """A job that failed after a simulation that passed keeps its cycles, unless its circuit was shown to be wrong."""
-    if row.status != FAILED:
-        return metrics.cycles_alone(None, f"The job is {row.status}.")
-    counted = _figures_of(row, "simulate") if row.failure_kind != "wrong_result" else {}
-    simulation = Simulation.model_validate(counted) if counted else None
-    return metrics.cycles_alone(simulation, f"The job failed: {row.failure_kind}.")
+    if job.status != FAILED:
+        return derive({}, absent=Unknown(f"The job is {job.status}."))
+    keeps_cycles = job.figures_of(SIMULATE.name) and job.failure_kind != "wrong_result"
+    return derive(readings if keeps_cycles else {}, absent=Unknown(f"The job failed: {job.failure_kind}."))
 
 
-def _run(task: TaskRow, counted: bool) -> Run:
-    job = task.job
-    run = Run(seed=task.seed, period_ns=task.period_ns, status=shown_status(task), failure=failure_of(task))
-    run.counted = counted
-    # A circuit that is wrong, or is yet to be simulated, has no figures, not even those of one run.
-    simulated = not job.contract or (_figures_of(job, "simulate") and not netlist_is_pending(job))
-    if task.figures and job.failure_kind != "wrong_result" and simulated:
-        (placement,) = _placements(job, [task])
-        run.metrics, run.clocks = _derive(job, [placement])[0], placement.clocks
-        nudged = job.toolchain == "vivado" and task.seed > 1 and task.period_ns
-        remark = f"Vivado has no seed, so the constraint is {task.seed - 1} ps tighter instead." if nudged else None
-        run.note = " ".join(filter(None, (placement.fmax_note, remark))) or None
+def _run(job: JobState, task: Task, counted: bool, readings: Readings | None) -> Run:
+    """One run. It has no figures without `readings`, as for a circuit that is wrong or is yet to be simulated."""
+    status, failure = shown_status(task), failure_of(task)
+    run = Run(seed=task.seed, period_ns=task.period_ns, counted=counted, status=status, failure=failure)
+    if task.figures and readings is not None:
+        (placement,) = placements_of(job, [task])
+        run.metrics, run.clocks = metrics_of(readings, [placement], known_device(job.spec.device))[0], placement.clocks
+        notes = [placement.fmax_note] if placement.fmax_note else []
+        if task.period_ns and (tighter_ps := job.spec.capabilities.seed_step_ps * (task.seed - 1)):
+            notes.append(
+                f"{job.spec.toolchain.title()} has no seed, so the constraint is {tighter_ps} ps tighter instead."
+            )
+        run.note = " ".join(notes) or None
     return run
 
 
-def _core(row: JobRow) -> CoreFacts | None:
-    if not row.contract:
+def _core(job: JobState) -> CoreFacts | None:
+    if not job.contract:
         return None
-    facts = CoreFacts.model_validate(CONTRACT.validate_python(row.contract), from_attributes=True)
-    if simulation := _figures_of(row, "simulate"):
+    facts = CoreFacts.model_validate(_CONTRACT.validate_python(job.contract), from_attributes=True)
+    if simulation := job.figures_of(SIMULATE.name):
         facts.constant_time &= simulation["cycles"] == simulation["fewest_cycles"]
         facts.held_outside = simulation["held_outside"]
         facts.holds_operands = not facts.held_outside
         facts.includes_loading = simulation.get("includes_loading", False)
-    elif row.design:
+    elif job.spec.design:
         facts.holds_operands = None
     return facts

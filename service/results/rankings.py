@@ -7,15 +7,15 @@ from typing import Any
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
+from ...hdl.operations.product import PRODUCT
 from ...jobs.api.answers import Job
-from ...jobs.metrics.derivation import MORE_IS_BETTER, OBJECTIVES
-from ..browsing.queries import JOBS
-from ..database.tables import JobRow
+from ...jobs.metrics.registry import METRICS
+from ..database.tables import JOBS, JobRow
 from .filters import Filters
 from .job_view import job_view
 from .tables import ResultRow
 
-SORTS = (*OBJECTIVES, "name", "k", "version")
+SORTS = (*METRICS, "name", "k", "version")
 
 
 @dataclass(frozen=True)
@@ -54,15 +54,15 @@ def groups(session: Session, filters: Filters) -> list[Group]:
     lowest = select(func.max(ResultRow.serial)).where(ResultRow.group_key == key, ResultRow.atp == atp, *filters)
     best = dict(session.execute(select(func.coalesce(lowest.correlate(found).scalar_subquery(), last), count)).all())
     rows = session.scalars(select(ResultRow).where(ResultRow.serial.in_(best))).all()
-    ordered = sorted(rows, key=lambda row: (row.device, row.operation != "product", row.n_bits or 0, -row.serial))
+    ordered = sorted(rows, key=lambda row: (row.device, row.operation != PRODUCT.name, row.n_bits or 0, -row.serial))
     return [Group(row.group_key, best[row.serial], row) for row in ordered]
 
 
 def ranked(session: Session, filters: Filters, sort: str, limit: int, offset: int = 0) -> Sequence[ResultRow]:
     """`sort` is one of `SORTS`: the best first, or with a leading minus the worst. Unknown figures come last."""
     name = sort.removeprefix("-")
-    column = getattr(ResultRow, name)
-    order = column.desc() if (name in MORE_IS_BETTER) != sort.startswith("-") else column.asc()
+    column, highest_first = ResultRow.column(name), name in METRICS and METRICS[name].more_is_better
+    order = column.desc() if highest_first != sort.startswith("-") else column.asc()
     query = select(ResultRow).where(*filters).order_by(order.nulls_last(), ResultRow.atp.nulls_last(), ResultRow.serial)
     return session.scalars(query.limit(limit).offset(offset)).all()
 
@@ -89,4 +89,4 @@ def choices(session: Session, filters: Filters, names: Sequence[str]) -> dict[st
 
 def jobs_of(session: Session, rows: Sequence[ResultRow]) -> list[Job]:
     jobs = {job.serial: job for job in session.scalars(JOBS.where(JobRow.serial.in_([row.serial for row in rows])))}
-    return [job_view(jobs[row.serial], lambda _: None) for row in rows]
+    return [job_view(jobs[row.serial]) for row in rows]

@@ -1,21 +1,23 @@
 """Keeps the table of results in step with the jobs."""
 
 from collections.abc import Collection
-from functools import partial
+from functools import lru_cache, partial
 
 from sqlalchemy import delete, func, insert, select, update
-from sqlalchemy.orm import Session, aliased, selectinload
+from sqlalchemy.orm import Session, aliased
 
 from ...jobs.api.tables import tool_versions
 from ...jobs.basics.digests import json_digest
 from ...jobs.catalogue.devices import known_device
+from ...jobs.metrics.derivation import derive, weights_of
+from ...jobs.metrics.registry import METRICS
+from ...jobs.stages.state import Document
 from ..database.connection import batches, before_commit, serialise
-from ..database.tables import Document, JobRow
+from ..database.tables import JOBS, JobRow
 from .job_view import job_view
 from .tables import ResultRow
 
 _COPIED = [column.name for column in ResultRow.__table__.columns if column.name in JobRow.__table__.columns]
-_METRICS = ("luts", "ffs", "slices", "dsps", "brams", "fmax_mhz", "cycles", "interval", "latency_us", "throughput_mbps")
 
 
 def touch(session: Session, job: JobRow) -> None:
@@ -26,14 +28,13 @@ def touch(session: Session, job: JobRow) -> None:
     session.info["touched"].add(job)
 
 
-def reweigh(session: Session) -> None:
-    """A release may change a part's weights, and with them every SEC and ATP on it."""
-    for device, weights in session.execute(select(ResultRow.device, ResultRow.weights).distinct()).all():
-        if weights != _weights(device):
-            stale = select(ResultRow.serial).where(ResultRow.device == device, ResultRow.weights == weights)
+def derive_again(session: Session) -> None:
+    """Brings the rows up to this release, which may have other weights for a part, or other metrics."""
+    for device, derivation in session.execute(select(ResultRow.device, ResultRow.derivation).distinct()).all():
+        if derivation != _derivation(device):
+            stale = select(ResultRow.serial).where(ResultRow.device == device, ResultRow.derivation == derivation)
             for batch in batches(session.scalars(stale).all()):
-                jobs = select(JobRow).where(JobRow.serial.in_(batch)).options(selectinload(JobRow.tasks))
-                _summarise(session, session.scalars(jobs).all())
+                _summarise(session, session.scalars(JOBS.where(JobRow.serial.in_(batch))).all())
 
 
 def _summarise(session: Session, jobs: Collection[JobRow]) -> None:
@@ -58,19 +59,20 @@ def _summarise(session: Session, jobs: Collection[JobRow]) -> None:
 
 
 def summary(row: JobRow) -> Document:
-    job = job_view(row, lambda _: None)
+    job = job_view(row)
     # GHDL only reads the sources, so a VHDL design ranks with those in Verilog.
     tools = tool_versions({name: version for name, version in job.tools.items() if name != "ghdl"})
     facts = {name: job.core and getattr(job.core, name) for name in ("operation", "output_bound", "chains")}
     flow = [row.device, row.toolchain, tools, row.origin, row.fmax_method, row.method]
     return {
         **{name: getattr(row, name) for name in _COPIED},
-        **job.metrics.model_dump(include={*_METRICS, "sec", "atp"}),
+        **job.metrics.model_dump(include={"latency_us", "sec", "atp"}),
+        "metrics": job.metrics.model_dump(exclude_none=True),
         **facts,
         "latest": True,
         "group_key": json_digest([flow, row.n_bits, facts["operation"]])[:12],
         "flow_key": json_digest(flow)[:12],
-        "weights": _weights(row.device),
+        "derivation": _derivation(row.device),
         "name": job.spec.name,
         "tools": tools,
         "settings": job.spec.params,
@@ -79,6 +81,10 @@ def summary(row: JobRow) -> Document:
     }
 
 
-def _weights(name: str) -> str:
-    device = known_device(name)
-    return f"{device.w_dsp} {device.w_bram}" if device else ""
+@lru_cache(maxsize=1024)
+def _derivation(device: str) -> str:
+    """A digest of the metrics of some made-up seeds on this part, which changes with any weight, name or formula."""
+    measured = [name for name, metric in METRICS.items() if not metric.formula]
+    seeds = [{name: 101 + 7 * index + seed**3 for index, name in enumerate(measured)} for seed in range(3)]
+    metrics, _ = derive({"n_bits": 256, **weights_of(known_device(device))}, seeds)
+    return json_digest(metrics.model_dump())[:12]

@@ -2,12 +2,13 @@
 
 from typing import Any
 
-from sqlalchemy import ForeignKey, Index
+from sqlalchemy import ColumnElement, ForeignKey, Index
 from sqlalchemy.orm import Mapped, mapped_column
 
 from ...jobs.basics.caveats import Caveat
-from ...jobs.stages.figures import METHOD
-from ..database.tables import Base, Document
+from ...jobs.stages.outcomes import METHOD
+from ...jobs.stages.state import Document
+from ..database.tables import Base
 
 
 class ResultRow(Base):
@@ -29,8 +30,8 @@ class ResultRow(Base):
     # Equal for results that may be ranked together; `flow_key` is the same without width and operation.
     group_key: Mapped[str]
     flow_key: Mapped[str]
-    # Those with which `sec` and `atp` were worked out.
-    weights: Mapped[str]
+    # Changes with the part's weights and with the registry of metrics. The row is then derived again.
+    derivation: Mapped[str]
 
     name: Mapped[str]
     algorithm: Mapped[str | None]
@@ -60,16 +61,9 @@ class ResultRow(Base):
     output_bound: Mapped[int | None]
     chains: Mapped[bool | None]
 
-    luts: Mapped[float | None]
-    ffs: Mapped[float | None]
-    slices: Mapped[float | None]
-    dsps: Mapped[float | None]
-    brams: Mapped[float | None]
-    fmax_mhz: Mapped[float | None]
-    cycles: Mapped[int | None]
-    interval: Mapped[int | None]
+    # Those that are known, by name. The three that every page ranks or draws by have columns of their own as well.
+    metrics: Mapped[Document]
     latency_us: Mapped[float | None]
-    throughput_mbps: Mapped[float | None]
     sec: Mapped[float | None]
     atp: Mapped[float | None]
     # The spec's `params` with their types, and the job's `ranges`.
@@ -77,6 +71,11 @@ class ResultRow(Base):
     ranges: Mapped[Document]
     # Null where there is none.
     caveats: Mapped[list[Any] | None]
+
+    @classmethod
+    def column(cls, name: str) -> ColumnElement[Any]:
+        """A column or a metric, to filter or sort by."""
+        return getattr(cls, name) if name in cls.__table__.columns else cls.metrics[name].as_float()
 
     @property
     def caveat_list(self) -> list[Caveat]:

@@ -1,12 +1,9 @@
 """Turns a schedule into a sweep, and stores that with the record of its run."""
 
-from dataclasses import replace
-
 from sqlalchemy.orm import Session
 
 from ...jobs.basics.documents import load_document
 from ...jobs.basics.problems import invalid, not_one_of
-from ...jobs.catalogue.toolchains import OPEN_FLOW
 from ...jobs.spec.job import JobSpec
 from ...jobs.spec.sweep import expand_sweep
 from ...jobs.suites import suites
@@ -26,10 +23,10 @@ def prepare(service: Service, schedule: ScheduleRow) -> intake.Submission:
         document = load_document(suites()[schedule.suite].read_bytes())
     plan = expand_sweep(document, service.settings.max_sweep_points)
     if branch := schedule.branch:
-        plan = replace(plan, branch=branch, jobs=[_at_head(spec, branch) for spec in plan.jobs])
+        plan = plan.model_copy(update={"branch": branch, "jobs": [_at_head(spec, branch) for spec in plan.jobs]})
     # A regression shows it, with or without a branch.
-    jobs = [spec.model_copy(update={"area_by_module": spec.toolchain == OPEN_FLOW}) for spec in plan.jobs]
-    plan = replace(plan, name=schedule.name, jobs=jobs, auxiliary=False)
+    jobs = [spec.model_copy(update={"area_by_module": spec.capabilities.places}) for spec in plan.jobs]
+    plan = plan.model_copy(update={"name": schedule.name, "jobs": jobs, "auxiliary": False})
     return intake.prepare(service, plan, f"schedule:{schedule.name}")
 
 

@@ -2,8 +2,9 @@
 
 from sqlalchemy import select
 
-from ...jobs.api.answers import FAILED, QUEUED, UNFINISHED, Sweep
+from ...jobs.api.answers import Sweep
 from ...jobs.api.notices import RUN_FAILED, RUN_NOT_STARTED
+from ...jobs.stages.state import FAILED, QUEUED, UNFINISHED
 from ..browsing.queries import get_sweep
 from ..context import Service
 from ..database.connection import now

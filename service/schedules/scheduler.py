@@ -1,7 +1,6 @@
 """Fires the slots that are due. Every API process runs this, and each slot still fires once."""
 
 import logging
-import threading
 from uuid import uuid4
 
 from sqlalchemy import select
@@ -9,7 +8,6 @@ from sqlalchemy.orm import Session
 
 from ...jobs.api.notices import RUN_NOT_STARTED
 from ...jobs.basics.problems import InvalidInputError
-from ..chores import repeat
 from ..context import Service
 from ..database.connection import now
 from ..errors import ServiceError
@@ -26,13 +24,9 @@ _log = logging.getLogger(__name__)
 _JITTER_S = 60
 
 
-def fire_forever(service: Service, stop: threading.Event) -> None:
-    def tick() -> None:
-        fire_due(service)
-        follow_runs(service)
-
-    if service.settings.schedules:
-        repeat(tick, service.settings.tick_s, stop)
+def tend_schedules(service: Service) -> None:
+    fire_due(service)
+    follow_runs(service)
 
 
 def plan_next(session: Session, schedule: ScheduleRow, paused: bool = False) -> None:

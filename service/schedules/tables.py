@@ -3,7 +3,8 @@
 from sqlalchemy import ForeignKey, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column
 
-from ..database.tables import Base, Document
+from ...jobs.stages.state import Document
+from ..database.tables import Base
 
 
 class ScheduleRow(Base):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from sqlalchemy import ColumnElement, select
 from sqlalchemy.orm import Session, selectinload
 
-from ...jobs.api.answers import CANCELLED, FAILED
+from ...jobs.stages.state import CANCELLED, FAILED
 from ..context import Service
 from ..database.tables import JobRow
 from ..fleet.registry import online_workers

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 
 from sqlalchemy.orm import Session
 
-from ...jobs.api.answers import FAILED
 from ...jobs.basics.digests import json_digest
 from ...jobs.spec.sweep import SweepPlan
+from ...jobs.stages.state import FAILED
 from ..context import Service
 from ..database.connection import insert_missing, now, serialise
 from ..database.tables import IdempotencyRow, JobRow, SourceRow, SweepRow
@@ -83,9 +83,7 @@ def queue(session: Session, service: Service, submission: Submission, sweep_id: 
 
 def _request_digest(plan: SweepPlan, as_sweep: bool) -> str:
     specs = [spec.model_dump() for spec in plan.jobs]
-    return json_digest(
-        [as_sweep, specs, {name: v for name, v in vars(plan).items() if name not in ("jobs", "skipped")}]
-    )
+    return json_digest([as_sweep, specs, plan.model_dump(exclude={"jobs", "skipped"})])
 
 
 def _remember(session: Session, submitter: str, key: str, request_digest: str, target: str) -> str | None:

@@ -5,17 +5,16 @@ from dataclasses import asdict
 
 from ...hdl.description import Core
 from ...hdl.sources import sources
-from ...jobs.api.answers import QUEUED
 from ...jobs.basics.digests import content_digest, json_digest
 from ...jobs.catalogue.boards import VIRTUAL, boards, virtual_board
 from ...jobs.catalogue.capacity import least_needed, shortfall
 from ...jobs.catalogue.devices import find_device
-from ...jobs.catalogue.toolchains import ESTIMATOR
 from ...jobs.spec.effort import MOST_VECTORS, vector_count
 from ...jobs.spec.job import JobSpec
 from ...jobs.spec.sweep import SweepPlan
-from ...jobs.stages.figures import METHOD, Failure
-from ..database.tables import Document, JobRow, searchable
+from ...jobs.stages.outcomes import METHOD, Failure
+from ...jobs.stages.state import QUEUED, Document
+from ..database.tables import JobRow, searchable
 
 _SERIES = {"algorithm", "device", "toolchain", "n_bits", "k", "version", "target_mhz", "strategy"}
 _FILTERED = {*_SERIES, "modulus", "seeds", "board"}
@@ -47,7 +46,7 @@ def job_row(job_id: str, spec: JobSpec, plan: SweepPlan, submitter: str, content
         round=0,
         tasks=[],
     )
-    label(row, spec, "estimated" if spec.toolchain == ESTIMATOR else "measured", spec.fmax_method)
+    label(row, spec, "estimated" if spec.capabilities.estimates else "measured", spec.fmax_method)
     return row
 
 

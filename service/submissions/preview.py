@@ -3,8 +3,9 @@
 from collections import Counter
 from contextlib import suppress
 
-from ...jobs.api.answers import UNFINISHED, SweepPreview
+from ...jobs.api.answers import SweepPreview
 from ...jobs.spec.sweep import SweepPlan
+from ...jobs.stages.state import UNFINISHED
 from ..context import Service
 from ..database.tables import JobRow
 from . import intake

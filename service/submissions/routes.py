@@ -4,10 +4,11 @@ from typing import Annotated
 
 from fastapi import APIRouter, Depends, Header, Request, Response
 
-from ...jobs.api.answers import CANCELLED, Job, Sweep, SweepPreview
+from ...jobs.api.answers import Job, Sweep, SweepPreview
 from ...jobs.api.protocol import API
 from ...jobs.basics.documents import load_document
 from ...jobs.spec.sweep import expand_job, expand_sweep
+from ...jobs.stages.state import CANCELLED
 from ..access.roles import SUBMIT, Submitter
 from ..browsing.queries import get_job, get_sweep
 from ..browsing.routes import WithJobs

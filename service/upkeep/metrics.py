@@ -8,7 +8,7 @@ from prometheus_client.registry import Collector
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
-from ...jobs.api.answers import STATUSES
+from ...jobs.stages.state import STATUSES
 from ..context import Service
 from ..database.connection import now
 from ..database.tables import JobRow, TaskRow

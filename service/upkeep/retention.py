@@ -1,7 +1,6 @@
 """Drops old artifacts and logs. Figures, commands, critical paths and sources stay, so no result is ever lost."""
 
 import logging
-import threading
 import time
 from dataclasses import dataclass
 
@@ -48,15 +47,9 @@ def prune(service: Service, days: float | None) -> Pruned:
     return Pruned(len(sizes), sum(sizes))
 
 
-def prune_hourly(service: Service, stop: threading.Event) -> None:
-    wait_s = 60
-    while not stop.wait(wait_s):
-        wait_s = 3600
-        try:
-            pruned = prune(service, service.settings.artifact_days)
-            _log.info("pruned", extra={"files": pruned.files, "bytes": pruned.size})
-        except Exception:
-            _log.exception("Pruning failed, and will be tried again in an hour.")
+def prune_old_artifacts(service: Service) -> None:
+    pruned = prune(service, service.settings.artifact_days)
+    _log.info("pruned", extra={"files": pruned.files, "bytes": pruned.size})
 
 
 def _forget(service: Service, days: float) -> None:

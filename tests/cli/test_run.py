@@ -8,8 +8,8 @@ import pytest
 
 from montbench.client import Client
 from montbench.hdl.catalogue import evidence
+from montbench.hdl.operations.product import raw_product
 from montbench.hdl.sources import library
-from montbench.workers.stages.simulate.reference import raw_product
 from montbench.workers.toolkit import Toolkit
 from support.command import montbench
 from support.cores import edited

@@ -8,7 +8,8 @@ import pytest
 
 from montbench.jobs.api.protocol import Identity
 from montbench.jobs.catalogue.devices import Resources
-from montbench.jobs.stages.figures import Placement, Synthesis
+from montbench.jobs.stages.placements import Placement
+from montbench.jobs.stages.synthesise import Synthesis
 from montbench.workers.runtime.tools import digest_of
 from montbench.workers.runtime.workspace import StageError
 from support.command import montbench

@@ -9,7 +9,8 @@ from playwright.sync_api import expect
 from montbench.jobs.api.protocol import Heartbeat
 from montbench.jobs.basics.documents import load_document
 from montbench.jobs.catalogue.devices import Resources
-from montbench.jobs.stages.figures import Failure, Synthesis
+from montbench.jobs.stages.outcomes import Failure
+from montbench.jobs.stages.synthesise import Synthesis
 from support.showcase import HOSTILE, with_a_regression
 from support.site import JOB, Site
 
@@ -83,7 +84,7 @@ def test_compare_filters_sorts_and_sets_rows_side_by_side_by_keyboard(page, full
     expect(page.locator(".answer .large")).to_have_text("iddmm k=16 v4")
     assert column(page, "DSPs") == ["4", "4", "1", "1"]
     with page.expect_navigation():
-        page.get_by_role("link", name="Latency").press("Enter")
+        page.get_by_role("link", name="Latency (µs)").press("Enter")
     assert column(page, "DSPs") == ["1", "1", "4", "4"]
     for box in page.get_by_role("checkbox", name="Choose iddmm 256-bit k=16").all():
         box.press("Space")

@@ -9,7 +9,7 @@ from montbench.jobs.catalogue.devices import find_device
 from montbench.jobs.designs.constraints import refusal
 from montbench.jobs.designs.design import Design
 from montbench.jobs.designs.top import Port, Top
-from montbench.jobs.stages.orders import ImplementationOrder
+from montbench.jobs.stages.implement import ImplementationOrder
 from montbench.workers.exporting.export import vendor_toolchains
 from montbench.workers.runtime.workspace import StageError
 from montbench.workers.toolchains.open.constraints import read_constraints

@@ -9,13 +9,13 @@ from montbench.client import ApiError
 from montbench.client.local_designs import with_local_files
 from montbench.jobs.basics.problems import InvalidInputError
 from montbench.jobs.designs import selection
-from montbench.jobs.designs.design import BoardTest, Design, Git
-from montbench.jobs.designs.reading import MOST_FILES, read_design
+from montbench.jobs.designs.design import BoardTest, Design, Git, read_design
+from montbench.jobs.designs.reading import MOST_FILES
 from montbench.jobs.designs.screening import check_design, vendor_refusal
 from montbench.workers.runtime import confinement
 from montbench.workers.runtime.tools import yowasp
 from montbench.workers.runtime.workspace import fresh_workspace
-from montbench.workers.stages import elaborate as frontend
+from montbench.workers.stages.elaborate import stage as elaboration
 from support.designs import elaborated, output_of, refusal, write_files
 
 TOP = "module top (input clk, output reg [31:0] q);\n{}\nalways @(posedge clk) q <= {};\nendmodule\n"
@@ -127,7 +127,7 @@ def test_verilog_runs_no_command_and_writes_no_file(tmp_path, body):
 def test_a_path_stays_inside_and_is_no_option(path):
     for block in ({"sources": [path]}, {"files": {path: "0" * 64}}, {"include_dirs": [path]}):
         with pytest.raises(InvalidInputError, match="is not allowed"):
-            read_design({"top": "top", "sources": ["top.v"]} | block)
+            read_design("design", {"top": "top", "sources": ["top.v"]} | block)
 
 
 def test_a_path_is_not_both_a_file_and_a_folder():
@@ -138,7 +138,7 @@ def test_a_path_is_not_both_a_file_and_a_folder():
 @pytest.mark.parametrize("value", ["1; shell", "a b", '"', "[exec x]", "$x", "-x", "a\nb", "`include"])
 def test_a_define_is_one_plain_word(value):
     with pytest.raises(InvalidInputError, match="is not allowed"):
-        read_design({"top": "top", "sources": ["top.v"], "defines": {"X": value}})
+        read_design("design", {"top": "top", "sources": ["top.v"], "defines": {"X": value}})
 
 
 def test_sizes_have_limits(tmp_path, monkeypatch):
@@ -152,11 +152,11 @@ def test_sizes_have_limits(tmp_path, monkeypatch):
     with pytest.raises(InvalidInputError, match="1 MB in 2000 files"):
         upload({"top.v": " " * 2**20, "more.v": " "})
     with pytest.raises(InvalidInputError, match="at most 2000"):
-        read_design({"top": "top", "sources": [f"{number}.v" for number in range(MOST_FILES + 1)]})
+        read_design("design", {"top": "top", "sources": [f"{number}.v" for number in range(MOST_FILES + 1)]})
 
 
 def test_ports_and_memories_have_limits(tmp_path):
-    wide = TOP.format("", "q + 1").replace("clk,", f"clk, input [{frontend.MOST_PORT_BITS}:0] a,")
+    wide = TOP.format("", "q + 1").replace("clk,", f"clk, input [{elaboration.MOST_PORT_BITS}:0] a,")
     deep = TOP.format("reg [31:0] m [0:2**24]; always @(posedge clk) m[q] <= q;", "m[q]")
 
     assert "port bits" in refusal(tmp_path, {"top.v": wide})

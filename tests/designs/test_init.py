@@ -5,8 +5,8 @@ import shutil
 import pytest
 import yaml
 
+from montbench.cli.discovery import discover
 from montbench.cli.sweep_files import read_sweep
-from montbench.client.discovery import discover
 from montbench.jobs.basics.problems import InvalidInputError
 from montbench.jobs.spec.sweep import expand_sweep
 from support.command import montbench

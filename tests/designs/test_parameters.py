@@ -10,9 +10,9 @@ import pytest
 from montbench.jobs.basics.documents import load_document
 from montbench.jobs.basics.problems import InvalidInputError
 from montbench.jobs.designs.design import Design
-from montbench.jobs.designs.outline import units_of
 from montbench.jobs.designs.parameters import parameter_caveats
 from montbench.jobs.spec.sweep import expand_job
+from montbench.workers.outline.reading import units_of
 from montbench.workers.toolchains.vendor.project import parameter_literals
 from support.designs import elaborated, output_of, refusal
 

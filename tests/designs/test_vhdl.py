@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from montbench.workers.stages import elaborate as frontend
+from montbench.workers.stages.elaborate import stage as elaboration
 from support.designs import EXAMPLES, elaborated, output_of, refusal, simulated, write_files
 
 IEEE = "library ieee; use ieee.std_logic_1164.all; use ieee.numeric_std.all;\n"
@@ -141,6 +141,6 @@ def test_a_vendors_library_is_left_to_its_tool(tmp_path):
 
 
 def test_a_worker_offers_ghdl_only_if_it_has_it(tmp_path, monkeypatch):
-    assert "ghdl" in frontend.identities()[0].tools
+    assert "ghdl" in elaboration.FrontEnd().identities()[0].tools
     monkeypatch.setenv("PATH", str(tmp_path))
-    assert list(frontend.identities()[0].tools) == ["yosys"]
+    assert list(elaboration.FrontEnd().identities()[0].tools) == ["yosys"]

@@ -1,6 +1,8 @@
-// A second host for the scripts of workers/simulation, with the same trace, for a simulator that has unknown values.
+// A second host for the scripts of the simulation stage, with the same trace, for a simulator that has unknown values.
 // It drives unknowns on every input that the protocol says to ignore, and reports any that reach a live output.
 module icarus_host;
+  parameter OPERAND_WORDS = 0, CONSTANT_WORDS = 0, RESULT_WORDS = 0, OVERLAPS = 0;
+
   reg clk = 0, rst = 0, in_valid = 0, start = 0, out_ready = 0, wanted = 0;
   reg [1:0]  in_sel = 2'bx, feedback = 2'bx;
   reg [31:0] in_data = 32'bx;
@@ -11,6 +13,12 @@ module icarus_host;
     .clk_i(clk), .rst_i(rst), .in_valid_i(in_valid), .in_ready_o(in_ready), .in_sel_i(in_sel), .in_data_i(in_data),
     .start_i(start), .ready_o(ready), .feedback_i(feedback), .done_o(done),
     .out_valid_o(out_valid), .out_ready_i(out_ready), .out_data_o(out_data)
+  );
+
+  mb_port_checker #(OPERAND_WORDS, CONSTANT_WORDS, RESULT_WORDS, OVERLAPS) u_checker (
+    .clk_i(clk), .rst_i(rst), .in_valid_i(in_valid), .in_ready_i(in_ready), .in_sel_i(in_sel), .in_data_i(in_data),
+    .start_i(start), .ready_i(ready), .done_i(done),
+    .out_valid_i(out_valid), .out_ready_i(out_ready), .out_data_i(out_data)
   );
 
   integer script, trace, status, i, count, limit, result_words, began, waited;

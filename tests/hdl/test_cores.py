@@ -9,7 +9,7 @@ import pytest
 
 from montbench.hdl.catalogue import algorithms, evidence
 from montbench.hdl.ports import Feedback
-from montbench.hdl.sources import TOP, sources
+from montbench.hdl.sources import TOP, library, sources
 from montbench.jobs.spec.effort import FEWEST_VECTORS, vector_count
 from montbench.workers.stages.simulate.script import Script
 from montbench.workers.stages.simulate.trace import read_trace
@@ -93,17 +93,21 @@ def test_every_operand_at_the_smallest_width(name, config, tmp_path):
 
 
 @pytest.mark.parametrize(("name", "config"), points("quick", first=1))
-def test_no_unknown_value_reaches_an_output_in_icarus(name, config, tmp_path):
+def test_in_icarus_it_keeps_the_handshakes_and_gives_no_unknown_value(name, config, tmp_path):
     core = algorithms()[name].core(config)
-    files = sources(core)
+    files = sources(core) | {"mb_port_checker.v": library()["mb_port_checker"]}
+    contract = core.contract
+    shape = {name: getattr(contract, name) for name in ("operand_words", "constant_words", "result_words", "overlaps")}
+    options = [f"-Picarus_host.{name.upper()}={int(value)}" for name, value in shape.items()]
     script = verification_script(core.contract, FEWEST_VECTORS)
     for file, text in {**files, "script.txt": script.text()}.items():
         (tmp_path / file).write_text(text)
     host = Path(__file__).with_name("icarus_host.v")
 
-    subprocess.run(["iverilog", "-g2005", "-o", "host", host, *files], cwd=tmp_path, check=True)
-    subprocess.run(["vvp", "-n", "host"], cwd=tmp_path, check=True, timeout=300)
+    subprocess.run(["iverilog", "-g2005", *options, "-o", "host", host, *files], cwd=tmp_path, check=True)
+    broken_rule = subprocess.check_output(["vvp", "-n", "host"], cwd=tmp_path, text=True, timeout=300)
 
+    assert "u_checker" not in broken_rule, broken_rule
     trace = read_trace(script, (tmp_path / "trace.txt").read_text())
     assert (trace.broken_protocol() or trace.wrong_result()) is None
     check_cycles(name, config, core.contract, trace.figures())

@@ -6,9 +6,9 @@ import pytest
 
 from montbench.hdl.catalogue import algorithms, evidence
 from montbench.hdl.description import Config
+from montbench.hdl.operations import operation_of
 from montbench.jobs.spec.effort import MOST_VECTORS, vector_count
 from montbench.workers.runtime.workspace import StageError
-from montbench.workers.stages.simulate import reference
 from montbench.workers.stages.simulate.script import Script
 from montbench.workers.stages.simulate.vectors import verification_script
 from support.cores import compiled
@@ -34,7 +34,7 @@ def test_counterexample_gives_the_stated_wrong_result(name, fault, tmp_path):
         got = compiled(core, tmp_path, fault.edits).run(script).products[0].result
 
     assert got == example.faulty
-    assert (got - reference.expected(core.contract, example.p, example.x, example.y)) % example.p
+    assert (got - operation_of(core.contract).expected(core.contract, example.p, example.x, example.y)) % example.p
 
 
 @pytest.mark.parametrize(("name", "fault"), FAULTS)

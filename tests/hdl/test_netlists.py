@@ -6,13 +6,13 @@ import pytest
 
 from montbench.hdl.catalogue import algorithms
 from montbench.hdl.sources import library
-from montbench.jobs.stages.orders import NETLIST
+from montbench.jobs.stages.synthesise import NETLIST
 from montbench.workers.runtime.workspace import StageError
 from montbench.workers.stages.board.bench import Bench
 from montbench.workers.stages.board.harness import BOARD_TOP
 from montbench.workers.stages.board.virtual.netlist import BOARD_NETLIST
 from montbench.workers.toolchains.open.steps import ROUTED
-from support.boards import BREAKOUT, built
+from support.boards import BREAKOUT, built, checked_on
 from support.data import ROOT
 
 ECP5 = "ulx3s-25f"
@@ -28,7 +28,7 @@ def small_job(name):
 
 
 def checked(build, folder):
-    result = Bench().check(build.copied_to(folder), build.order, "virtual-1")
+    result = checked_on(Bench(), build.copied_to(folder), build.order, "virtual-1")
     assert result.cycles == build.order.simulation.cycles
     return result
 

@@ -8,23 +8,25 @@ BASIC = {"n_bits": "W", "x": "a", "y": "b", "p": "m", "z": "r", "start": "go", "
 
 def test_the_contract_follows_the_parameters():
     constants = {"m0": "- 1/P", "rr": "r**2 mod p", "one": "2^(W + 1) mod p"}
-    interface = read_interface(BASIC | {"r_exponent": "K * ceil((W + 2) / K)", "constants": constants})
+    interface = read_interface(
+        "design.interface", BASIC | {"r_exponent": "K * ceil((W + 2) / K)", "constants": constants}
+    )
     contract = interface.contract({"W": 255, "K": 17})
     assert (contract.n_bits, contract.r_exponent, contract.constant.powers) == (255, 272, (544, 256))
-    assert read_interface(interface.model_dump(mode="json")) == interface
+    assert read_interface("design.interface", interface.model_dump(mode="json")) == interface
 
 
 def test_a_fixed_modulus_gives_the_width_and_wide_results_do_not_chain():
-    contract = read_interface(BASIC | {"n_bits": None, "p": None, "modulus": "BLS12_381", "output_bound": 2}).contract(
-        {}
-    )
+    contract = read_interface(
+        "design.interface", BASIC | {"n_bits": None, "p": None, "modulus": "BLS12_381", "output_bound": 2}
+    ).contract({})
     assert (contract.n_bits, contract.r_exponent, contract.modulus.bit_length()) == (381, 381, 381)
     assert not contract.chains
 
 
 @pytest.mark.parametrize("spelling", ["not rst_n", "~rst_n", "! rst_n"])
 def test_an_inverted_control(spelling):
-    assert read_interface(BASIC | {"reset": spelling}).reset == "not rst_n"
+    assert read_interface("design.interface", BASIC | {"reset": spelling}).reset == "not rst_n"
 
 
 @pytest.mark.parametrize(
@@ -55,5 +57,5 @@ def test_an_inverted_control(spelling):
 )
 def test_bad_interfaces(changes, message):
     with pytest.raises(InvalidInputError) as caught:
-        read_interface(BASIC | changes).contract({"W": 64})
+        read_interface("design.interface", BASIC | changes).contract({"W": 64})
     assert message in str(caught.value)

@@ -107,7 +107,7 @@ def test_two_whole_runs_are_refused(tool):
 
 def test_reports_of_two_tools_or_of_none_are_refused():
     refused(files_of("vivado") | files_of("ise"), "different tools")
-    refused({}, "no Vivado, Quartus or ISE report")
+    refused({}, "no report of a vendor's tool")
     refused({"notes.txt": b"Error: none", "top.bit": bytes(range(256))}, "notes.txt")
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from montbench.service.regressions import judge
+from montbench.service.regressions import rounds
 from support.made_up import DESIGN, MadeUpToolkit, source
 from support.repositories import Repo
 from support.site import Site
@@ -51,7 +51,7 @@ class Bench:
 def _quick_rounds_outside_any_pipeline(monkeypatch):
     for name in ("GITHUB_SHA", "CI_COMMIT_SHA", "GIT_COMMIT"):
         monkeypatch.delenv(name, raising=False)
-    monkeypatch.setattr(judge, "_PAUSE_S", 0.05)
+    monkeypatch.setattr(rounds, "PAUSE_S", 0.05)
 
 
 @pytest.fixture

@@ -6,9 +6,9 @@ import pytest
 from sqlalchemy import update
 
 from montbench.client import ApiError
-from montbench.jobs.stages.figures import Placement
+from montbench.jobs.stages.placements import Placement
 from montbench.service.database.tables import JobRow, TaskRow
-from montbench.service.regressions.judge import judge_checks
+from montbench.service.regressions.rounds import judge_checks
 from montbench.service.regressions.tables import CheckRow
 from montbench.service.upkeep.retention import prune
 from support import quick

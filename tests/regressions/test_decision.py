@@ -10,7 +10,7 @@ from montbench.cli.ci.pipelines import Pipeline, pipeline_of
 from montbench.jobs.api.verdicts import Commit, Finding
 from montbench.jobs.basics.problems import InvalidInputError
 from montbench.jobs.spec.sweep import expand_sweep
-from montbench.service.regressions.decision import Rules, critical_rank, weigh_count, weigh_seeds, weigh_single
+from montbench.service.regressions.judging.decision import Rules, critical_rank, weigh_count, weigh_seeds, weigh_single
 from support.data import ROOT
 
 TEN = [100 + step / 10 for step in range(10)]

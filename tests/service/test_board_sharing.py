@@ -8,7 +8,7 @@ import pytest
 from montbench.cli.progress import follow
 from montbench.client import ApiError, UnavailableError
 from montbench.jobs.catalogue.boards import COMMAND_CANNOT_RUN, AttachedBoard, boards
-from montbench.jobs.stages.figures import Failure
+from montbench.jobs.stages.outcomes import Failure
 from montbench.workers.runtime.workspace import StageError
 from support import quick
 from support.servers import eventually

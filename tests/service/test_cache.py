@@ -2,7 +2,7 @@
 
 import pytest
 
-from montbench.jobs.stages.figures import Failure
+from montbench.jobs.stages.outcomes import Failure
 from montbench.service.queue import orders
 from support.site import JOB
 

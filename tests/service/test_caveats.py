@@ -4,7 +4,7 @@ import pytest
 from sqlalchemy import update
 
 from montbench.jobs.basics.caveats import Caveat
-from montbench.jobs.stages.figures import ClockTiming
+from montbench.jobs.stages.placements import ClockTiming
 from montbench.service.database.tables import JobRow
 from montbench.workers.runtime.workspace import StageError
 from support import quick

@@ -163,7 +163,7 @@ def test_bad_archives(sqlite_site, monkeypatch):
     assert "not a zip or tar" in refusal(reports["timing.rpt"])
     assert "cut short" in refusal(tar_of(reports)[:900])
     assert "cut short" in refusal(archives.pack(reports)[:900])
-    assert "no Vivado, Quartus or ISE report" in refusal(archives.pack({"readme.txt": b"hello"}))
+    assert "no report of a vendor's tool" in refusal(archives.pack({"readme.txt": b"hello"}))
     monkeypatch.setattr(archives, "MOST_MB", 1)
     assert "more than 1 MB" in refusal(archives.pack({"large.log": bytes(2 << 20)}))
 

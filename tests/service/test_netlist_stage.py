@@ -1,6 +1,6 @@
 """The check of the netlist runs beside the placements, and decides whether they count."""
 
-from montbench.jobs.stages.figures import Failure
+from montbench.jobs.stages.outcomes import Failure
 from support.made_up import DESIGN, source
 from support.site import JOB
 

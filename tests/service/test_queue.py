@@ -7,7 +7,8 @@ from sqlalchemy import event, update
 
 from montbench.client import ApiError
 from montbench.jobs.api.protocol import Claim, Heartbeat
-from montbench.jobs.stages.figures import METHOD, Synthesis
+from montbench.jobs.stages.outcomes import METHOD
+from montbench.jobs.stages.synthesise import Synthesis
 from montbench.service.database.tables import JobRow, TaskRow
 from montbench.service.fleet import registry
 from montbench.service.queue import reconciler

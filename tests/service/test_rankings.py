@@ -31,12 +31,13 @@ def test_a_replaced_result_is_still_found_by_its_sweep(site):
     assert [job.sweep for job in site.client.results(sweep=first.id)] == [first.id]
 
 
-def test_new_weights_reach_the_stored_ranking(open_site):
+def test_new_weights_and_metrics_reach_the_stored_ranking(open_site):
     site = open_site()
     site.worker()
     job = site.run()
     with site.service.database.write() as session:
-        session.execute(update(ResultRow).values(weights="1 1", atp=1, sec=1))
+        session.execute(update(ResultRow).values(derivation="older", metrics={}, atp=1, sec=1))
 
     with open_site().service.database.read() as session:
         assert session.scalars(select(ResultRow.atp)).one() == pytest.approx(job.metrics.atp)
+        assert session.scalars(select(ResultRow.column("atp_io"))).one() == pytest.approx(job.metrics.atp_io)

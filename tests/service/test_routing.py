@@ -2,7 +2,7 @@
 
 import pytest
 
-from montbench.jobs.stages.figures import Failure
+from montbench.jobs.stages.outcomes import Failure
 from support import quick
 from support.servers import eventually
 from support.site import JOB

@@ -7,7 +7,7 @@ import pytest
 from sqlalchemy import update
 
 from montbench.client import ApiError
-from montbench.jobs.stages.figures import Failure
+from montbench.jobs.stages.outcomes import Failure
 from montbench.service.schedules.following import follow_runs
 from montbench.service.schedules.scheduler import fire_due
 from montbench.service.schedules.slots import next_slot

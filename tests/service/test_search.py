@@ -7,8 +7,9 @@ import pytest
 
 from montbench.client import ApiError
 from montbench.jobs.api.protocol import Identity
-from montbench.jobs.stages.figures import Failure, Placement
 from montbench.jobs.stages.fmax_search import Trial, ladder, next_targets, period_for
+from montbench.jobs.stages.outcomes import Failure
+from montbench.jobs.stages.placements import Placement
 from montbench.workers.exporting.export import vendor_toolchains
 from montbench.workers.runtime.tools import digest_of
 from support import quick

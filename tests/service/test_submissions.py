@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from montbench.client import ApiError
-from montbench.jobs.stages.figures import Failure
+from montbench.jobs.stages.outcomes import Failure
 from support.site import JOB
 
 

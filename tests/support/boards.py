@@ -12,16 +12,19 @@ from montbench.hdl.sources import sources
 from montbench.jobs.catalogue.boards import boards
 from montbench.jobs.catalogue.devices import find_device
 from montbench.jobs.spec.sweep import expand_job
-from montbench.jobs.stages.orders import BitstreamOrder, BoardOrder
+from montbench.jobs.stages.build import BitstreamOrder
+from montbench.jobs.stages.check import BoardOrder
 from montbench.workers.runtime.tools import digest_of
 from montbench.workers.runtime.workspace import Workspace
-from montbench.workers.stages.board.exam import Exam
+from montbench.workers.stages.board.board_check import Exam
+from montbench.workers.stages.board.harness import board_build
 from montbench.workers.stages.board.link import open_link
 from montbench.workers.stages.board.virtual.board import powered
 from montbench.workers.stages.board.virtual.netlist import circuit_of, harness_ports
 from montbench.workers.stages.simulate.simulator import Simulator
 from montbench.workers.stages.simulate.vectors import verification_script
-from montbench.workers.toolchains.open.bitstream import TOOLCHAIN
+from montbench.workers.toolchains.open.bitstream import OpenBitstreams
+from montbench.workers.toolchains.open.families import FAMILIES
 
 BREAKOUT = "ice40-hx8k-breakout"
 SMALL = {"algorithm": "iddmm", "n_bits": 32, "k": 4, "version": 3}
@@ -66,7 +69,7 @@ def built(folder, board=BREAKOUT, job=SMALL, replaced=None, **changes):
     files |= replaced or {}
     workspace = Workspace(folder)
     workspace.write(files)
-    return Built(workspace, check_order(workspace, order, files, TOOLCHAIN.run(workspace, order)))
+    return Built(workspace, check_order(workspace, order, files, OpenBitstreams().run(workspace, order)))
 
 
 def examined(workspace, order, read):
@@ -109,3 +112,12 @@ class Cable:
         self.path.unlink()
         os.close(self._near)
         os.close(self._held)
+
+
+def checked_on(bench, workspace, order, board):
+    workspace.board = board
+    return bench.run(workspace, order)
+
+
+def open_build(order, tools):
+    return board_build(order, FAMILIES[order.device.family].board_format, tools)

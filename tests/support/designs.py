@@ -6,12 +6,11 @@ from pathlib import Path
 import pytest
 
 from montbench.client.local_designs import with_local_files
-from montbench.jobs.designs.design import FOLDER, Git
-from montbench.jobs.designs.reading import read_design
-from montbench.jobs.stages.orders import ELABORATED, ElaborationOrder
+from montbench.jobs.designs.design import FOLDER, Git, read_design
+from montbench.jobs.stages.elaborate import ELABORATED, ElaborationOrder
 from montbench.workers.runtime.tools import yowasp
 from montbench.workers.runtime.workspace import StageError, fresh_workspace
-from montbench.workers.stages import elaborate as frontend
+from montbench.workers.stages.elaborate import stage as elaboration
 
 EXAMPLES = Path(__file__).parents[1] / "data/designs"
 
@@ -27,12 +26,12 @@ def elaborated(folder, files=None, params=None, for_vendor=False, trusted=False,
     write_files(folder, files or {})
     sources = [name for name in files or () if name.endswith((".v", ".sv", ".vhd"))]
     local = with_local_files({"design": {"top": "top", "sources": sources} | block, "params": params or {}}, folder)
-    design = read_design(local.document["design"])
+    design = read_design("design", local.document["design"])
     design = design.but(git=Git(url="file:///listed")) if trusted else design
     order = ElaborationOrder(files={}, design=design, params=params or {}, contract=None, for_vendor=for_vendor)
     with fresh_workspace(log=log) as workspace:
         write_files(workspace.folder / FOLDER, {path: local.contents[digest] for path, digest in design.files.items()})
-        figures = frontend.elaborate(workspace, order)
+        figures = elaboration.elaborate(workspace, order)
         assert workspace.products == [ELABORATED]
         return figures, workspace.read(ELABORATED)
 

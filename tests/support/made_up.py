@@ -4,8 +4,10 @@ import json
 import random
 
 from montbench.jobs.catalogue.devices import Resources
-from montbench.jobs.stages.figures import Placement, Simulation
-from montbench.jobs.stages.orders import ELABORATED, NETLIST
+from montbench.jobs.stages.elaborate import ELABORATED
+from montbench.jobs.stages.placements import Placement
+from montbench.jobs.stages.simulate import Simulation
+from montbench.jobs.stages.synthesise import NETLIST
 from montbench.workers.runtime.workspace import StageError
 
 from . import quick

@@ -4,11 +4,12 @@ import shutil
 
 from montbench.jobs.basics.digests import content_digest
 from montbench.jobs.basics.documents import load_document
-from montbench.jobs.designs.design import FOLDER
-from montbench.jobs.designs.reading import parameter_value, read_design
-from montbench.jobs.stages.orders import ElaborationOrder, SimulationOrder
+from montbench.jobs.designs.design import FOLDER, read_design
+from montbench.jobs.designs.reading import parameter_value
+from montbench.jobs.stages.elaborate import ElaborationOrder
+from montbench.jobs.stages.simulate import SimulationOrder
 from montbench.workers.runtime.workspace import Workspace
-from montbench.workers.stages.elaborate import elaborate
+from montbench.workers.stages.elaborate.stage import elaborate
 from montbench.workers.stages.simulate.stage import simulate
 
 from .data import ROOT
@@ -35,7 +36,7 @@ def elaboration(folder, name, sweep, edit=None):
         text = (folder / FOLDER / file).read_text()
         assert text.count(old) == 1
         (folder / FOLDER / file).write_text(text.replace(old, new))
-    design = read_design(sweep["design"])
+    design = read_design("design", sweep["design"])
     design = design.but(files={path: content_digest((folder / FOLDER / path).read_bytes()) for path in design.sources})
     params = {name: parameter_value(name, value) for name, value in sweep.get("params", {}).items()}
     contract, workspace = design.interface.contract(params), Workspace(folder)

@@ -8,16 +8,10 @@ from montbench.hdl.sources import sources
 from montbench.jobs.catalogue.devices import find_device
 from montbench.jobs.designs.top import CORE_TOP
 from montbench.jobs.spec.effort import FEWEST_VECTORS
-from montbench.jobs.stages.orders import (
-    ADAPTER,
-    ELABORATED,
-    ELABORATED_TOP,
-    NETLIST,
-    WRAPPER,
-    NetlistOrder,
-    SimulationOrder,
-    SynthesisOrder,
-)
+from montbench.jobs.stages.elaborate import ADAPTER, ELABORATED, ELABORATED_TOP
+from montbench.jobs.stages.resimulate import NetlistOrder
+from montbench.jobs.stages.simulate import SimulationOrder
+from montbench.jobs.stages.synthesise import NETLIST, WRAPPER, SynthesisOrder
 from montbench.workers.runtime.workspace import Workspace
 from montbench.workers.stages.resimulate.stage import resimulate
 from montbench.workers.stages.simulate.stage import simulate

@@ -3,7 +3,7 @@
 import json
 
 from montbench.jobs.designs.top import Port, Top
-from montbench.jobs.stages.orders import ELABORATED, ELABORATED_TOP
+from montbench.jobs.stages.elaborate import ELABORATED, ELABORATED_TOP
 from montbench.workers.runtime.workspace import Workspace
 from montbench.workers.toolchains.open.steps import run_yosys
 

@@ -5,18 +5,15 @@ import signal
 
 from montbench.jobs.api.protocol import Identity
 from montbench.jobs.catalogue.devices import Resources
-from montbench.jobs.catalogue.toolchains import BOARD_HOST, FRONT_END, NETLIST_SIMULATOR, OPEN_BITSTREAMS, SIMULATOR
 from montbench.jobs.designs.top import CORE_TOP
-from montbench.jobs.stages.figures import (
-    Bitstream,
-    BoardCheck,
-    Elaboration,
-    NetlistCheck,
-    Placement,
-    Simulation,
-    Synthesis,
-)
-from montbench.jobs.stages.orders import ELABORATED, NETLIST
+from montbench.jobs.stages.build import Bitstream
+from montbench.jobs.stages.check import BoardCheck
+from montbench.jobs.stages.elaborate import ELABORATED, FRONT_END, Elaboration
+from montbench.jobs.stages.placements import Placement
+from montbench.jobs.stages.resimulate import NETLIST_SIMULATOR, NetlistCheck
+from montbench.jobs.stages.routes import BOARD_HOST
+from montbench.jobs.stages.simulate import SIMULATOR, Simulation
+from montbench.jobs.stages.synthesise import NETLIST, Synthesis
 from montbench.workers.runtime.tools import digest_of
 from montbench.workers.runtime.workspace import Tool
 
@@ -30,7 +27,7 @@ def identities(version="0.0.quick"):
         Identity(toolchain=SIMULATOR, digest=digest_of(["quick simulator"]), tools={"yosys": "0.0.quick"}),
         Identity(toolchain=NETLIST_SIMULATOR, digest=digest_of(["quick netlists"]), tools={"yosys": "0.0.quick"}),
         Identity(toolchain="nextpnr", **open_flow),
-        Identity(toolchain=OPEN_BITSTREAMS, **open_flow),
+        Identity(toolchain="bitstream", **open_flow),
         *(Identity(toolchain=name, digest=digest_of([name]), tools={}) for name in (FRONT_END, BOARD_HOST)),
     ]
 

@@ -13,7 +13,7 @@ from montbench.client.connection import Connection
 from montbench.client.worker import WorkerClient
 from montbench.dashboards import ROUTERS
 from montbench.jobs.api.protocol import PROTOCOL, Claim, Outcome, WorkerInfo
-from montbench.jobs.stages.figures import METHOD
+from montbench.jobs.stages.outcomes import METHOD
 from montbench.service.server import running_service
 from montbench.service.settings import Settings
 from montbench.workers.runtime.worker import Worker, WorkerOptions

@@ -4,8 +4,10 @@ import json
 from dataclasses import dataclass
 
 from montbench.jobs.catalogue.devices import find_device
-from montbench.jobs.stages.figures import Elaboration, Placement, Synthesis
-from montbench.jobs.stages.orders import ELABORATED, ELABORATED_TOP, PlacementOrder, SynthesisOrder
+from montbench.jobs.stages.elaborate import ELABORATED, ELABORATED_TOP, Elaboration
+from montbench.jobs.stages.place import PlacementOrder
+from montbench.jobs.stages.placements import Placement
+from montbench.jobs.stages.synthesise import Synthesis, SynthesisOrder
 from montbench.workers.runtime.workspace import Workspace
 from montbench.workers.toolchains.open.flow import OpenFlow
 

@@ -134,7 +134,7 @@ PARAMS = {"WIDTH": 64, "N": 64}
 
 
 def adapter(block, top):
-    interface = read_interface(block)
+    interface = read_interface("design.interface", block)
     return write_adapter(interface, interface.contract(PARAMS), PARAMS, top)
 
 
@@ -179,11 +179,15 @@ def test_an_interface_that_does_not_match_the_ports(changes, message):
 
 
 def guessed(top, params):
-    return read_interface(load_document("\n".join(guess_interface(top, params)).encode())["interface"])
+    return read_interface(
+        "design.interface", load_document("\n".join(guess_interface(top, params)).encode())["interface"]
+    )
 
 
 def test_guesses():
-    assert guessed(WIDE, {"WIDTH": 64}) == read_interface(sweep_of("wide", r_exponent="WIDTH")["design"]["interface"])
+    assert guessed(WIDE, {"WIDTH": 64}) == read_interface(
+        "design.interface", sweep_of("wide", r_exponent="WIDTH")["design"]["interface"]
+    )
     inputs = {"aresetn": 1, "s_a": 32, "s_b": 32, "s_p": 32, "n_prime": 32, "s_valid": 1, "m_ready": 1, "ce": 1}
     stream = guessed(top_of(inputs, {"s_ready": 1, "m_data": 32, "m_valid": 1}), {"N": 256, "W": 32})
     assert stream.model_dump(exclude_defaults=True) == {

@@ -10,19 +10,20 @@ import serial
 from montbench.hdl.sources import library
 from montbench.jobs.catalogue.boards import boards
 from montbench.jobs.catalogue.devices import find_device
-from montbench.jobs.stages.orders import NETLIST, BoardOrder
+from montbench.jobs.stages.check import BoardOrder
+from montbench.jobs.stages.synthesise import NETLIST
 from montbench.workers.runtime.workspace import StageError, Workspace
 from montbench.workers.stages.board.bench import Bench
 from montbench.workers.stages.board.clocking import line_speed, plan_clock
-from montbench.workers.stages.board.harness import BOARD_TOP, board_build
+from montbench.workers.stages.board.harness import BOARD_TOP
 from montbench.workers.stages.board.virtual import netlist
 from montbench.workers.stages.board.virtual.board import compile_chip, powered
 from montbench.workers.stages.board.virtual.ecp5_config import configure
 from montbench.workers.stages.simulate.stage import simulate
 from montbench.workers.toolchains.open import steps
-from montbench.workers.toolchains.open.bitstream import TOOLCHAIN
+from montbench.workers.toolchains.open.bitstream import OpenBitstreams
 from support import multipliers
-from support.boards import BAUD, BREAKOUT, SMALL, bitstream_order, built
+from support.boards import BAUD, BREAKOUT, SMALL, bitstream_order, built, checked_on, open_build
 from support.servers import program
 
 OPEN = [name for name, board in boards().items() if "nextpnr" in find_device(board.device).toolchains]
@@ -51,7 +52,7 @@ def test_the_ice40_pll_is_set_as_icepll_sets_it():
     said = subprocess.run(
         [program("icepll"), "-i", "12", "-o", "48"], capture_output=True, text=True, check=True
     ).stdout
-    top = board_build(bitstream_order(target_mhz=48)[0], "none").files[f"{BOARD_TOP}.v"]
+    top = open_build(bitstream_order(target_mhz=48)[0], "none").files[f"{BOARD_TOP}.v"]
 
     settings = [line.split()[:2] for line in said.splitlines() if line.startswith(("DIV", "FILTER"))]
     assert len(settings) == 4
@@ -72,7 +73,7 @@ def test_a_clock_that_the_pll_cannot_make_is_refused():
 
 def test_the_identity_follows_all_that_decides_the_bitstream_and_not_where_it_runs():
     def identity(tools="one", **changes):
-        return board_build(bitstream_order(**changes)[0], tools).figures.identity
+        return open_build(bitstream_order(**changes)[0], tools).figures.identity
 
     others = [identity(tools="two"), identity(target_mhz=20), identity(job=SMALL | {"k": 8}), identity(board="ulx3s")]
 
@@ -84,7 +85,7 @@ def test_the_identity_follows_all_that_decides_the_bitstream_and_not_where_it_ru
 def test_a_vendors_tool_gets_a_top_that_links_and_constraints_that_are_tcl(board, tmp_path):
     kind, workspace = boards()[board], Workspace(tmp_path)
     order, files = bitstream_order(board, target_mhz=80)
-    build = board_build(order, "none")
+    build = open_build(order, "none")
     workspace.write(files | build.files)
     # Yosys's declarations of the makers' cells are the only check here on the names of ports and parameters.
     cells = ["+/intel/common/altpll_bb.v"] if board == "de2-115" else ["+/xilinx/cells_sim.v", "+/xilinx/cells_xtra.v"]
@@ -109,7 +110,7 @@ def test_a_bitstream_that_misses_timing_is_not_handed_on(tmp_path):
     (workspace := Workspace(tmp_path)).write(files)
 
     with pytest.raises(StageError, match=r"misses timing at 270 MHz: it reaches 1\d\d\.\d MHz") as raised:
-        TOOLCHAIN.run(workspace, order)
+        OpenBitstreams().run(workspace, order)
 
     assert raised.value.failure.kind == "tool"
     assert not list(tmp_path.glob("bitstream.*"))
@@ -125,7 +126,7 @@ def test_every_open_board_gets_a_bitstream_whose_circuit_passes(board, target, t
     build = built(tmp_path, board, SMALL | hard, target_mhz=target)
     (bitstream,) = tmp_path.glob("bitstream.*")
 
-    result = Bench().check(build.copied_to(tmp_path / "check"), build.order, "virtual-1")
+    result = checked_on(Bench(), build.copied_to(tmp_path / "check"), build.order, "virtual-1")
 
     preamble = b"\x7e\xaa\x99\x7e" if bitstream.suffix == ".bin" else b"\xff\xff\xbd\xb3"
     assert preamble in bitstream.read_bytes()[:200]
@@ -140,9 +141,14 @@ def test_a_users_multiplier_passes_on_a_board_with_the_cycles_of_its_simulation(
     workspace, simulated = multipliers.elaborated(tmp_path, name, multipliers.sweep_of(name))
     simulation = simulate(workspace, simulated)
     order = bitstream_order(board, files=simulated.files, contract=simulated.contract)[0]
-    facts = {"modulus": None, "vectors": 200, "simulation": simulation, "bitstream": TOOLCHAIN.run(workspace, order)}
+    facts = {
+        "modulus": None,
+        "vectors": 200,
+        "simulation": simulation,
+        "bitstream": OpenBitstreams().run(workspace, order),
+    }
 
-    result = Bench().check(workspace, BoardOrder(**dict(order) | facts | {"stage": "check"}), "virtual-1")
+    result = checked_on(Bench(), workspace, BoardOrder(**dict(order) | facts | {"stage": "check"}), "virtual-1")
 
     assert (result.vectors > 200, result.cycles) == (True, simulation.cycles)
 

@@ -13,14 +13,13 @@ from random import Random
 import psutil
 import pytest
 
+from montbench.hdl.operations import operation_of
 from montbench.workers.runtime.workspace import StageError, StoppedError, Workspace
 from montbench.workers.stages.board import physical
 from montbench.workers.stages.board.bench import Bench
-from montbench.workers.stages.board.harness import board_build
 from montbench.workers.stages.board.virtual import netlist
 from montbench.workers.stages.board.virtual.board import powered
-from montbench.workers.stages.simulate import reference
-from support.boards import BAUD, BREAKOUT, SMALL, VECTORS, Cable, bitstream_order, built
+from support.boards import BAUD, BREAKOUT, SMALL, VECTORS, Cable, bitstream_order, built, checked_on, open_build
 from support.servers import alive, eventually, program
 
 
@@ -42,7 +41,7 @@ def checked(build, tmp_path_factory):
     noisy.chmod(0o755)
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("PATH", str(noisy.parent), prepend=":")
-        return Bench().check(workspace, build.order, "virtual-1"), workspace.folder
+        return checked_on(Bench(), workspace, build.order, "virtual-1"), workspace.folder
 
 
 class Lab:
@@ -79,7 +78,7 @@ class Lab:
         (file := self.folder / f"{name}.json").write_text(json.dumps({"boards": [entry], "chain_seconds": 0.001}))
         workspace = self._build.copied_to(self.folder / name)
         workspace.log, workspace.stop = self.log.append, stop or workspace.stop
-        return Bench(file).check(workspace, order or self._build.order, "bench")
+        return checked_on(Bench(file), workspace, order or self._build.order, "bench")
 
     def failure(self, order=None):
         with pytest.raises(StageError) as raised:
@@ -144,11 +143,14 @@ def test_a_changed_lut_in_the_bitstream_is_a_wrong_result_with_its_operands(buil
     subprocess.run([program("icepack"), "a.asc", "bitstream.bin"], cwd=tmp_path, check=True)
 
     with pytest.raises(StageError) as raised:
-        Bench().check(workspace, build.order, "virtual-1")
+        checked_on(Bench(), workspace, build.order, "virtual-1")
 
     failure = raised.value.failure
     p, x, y, expected, got = (int(failure.details[name], 16) for name in ("p", "x", "y", "expected", "got"))
-    assert (failure.kind, expected) == ("wrong_result", reference.expected(build.order.contract, p, x, y))
+    assert (failure.kind, expected) == (
+        "wrong_result",
+        operation_of(build.order.contract).expected(build.order.contract, p, x, y),
+    )
     assert got != expected
 
 
@@ -159,7 +161,7 @@ def test_a_damaged_bitstream_is_refused_as_a_chip_would_refuse_it(build, tmp_pat
     (tmp_path / "bitstream.bin").write_bytes(data)
 
     with pytest.raises(StageError, match="refuses the bitstream") as raised:
-        Bench().check(workspace, build.order, "virtual-1")
+        checked_on(Bench(), workspace, build.order, "virtual-1")
 
     assert raised.value.failure.kind == "infrastructure"
 
@@ -167,7 +169,7 @@ def test_a_damaged_bitstream_is_refused_as_a_chip_would_refuse_it(build, tmp_pat
 def test_without_icestorm_the_netlist_is_run_and_the_result_says_so(build, tmp_path, monkeypatch):
     monkeypatch.setattr(netlist, "UNPACKERS", ("iceunpack", "absent-icebox_vlog"))
 
-    result = Bench().check(build.copied_to(tmp_path), build.order, "virtual-1")
+    result = checked_on(Bench(), build.copied_to(tmp_path), build.order, "virtual-1")
 
     assert (result.ran, result.cycles) == ("netlist", build.order.simulation.cycles)
     assert "ran the netlist, and not the bitstream: this worker lacks iceunpack" in result.note
@@ -186,7 +188,7 @@ def test_a_physical_board_is_programmed_to_sram_and_then_checked(lab, build):
 def test_the_previous_jobs_bitstream_never_passes(lab, build):
     """The programmer reports success, and has done nothing. The circuits differ only in their clock."""
     lab.plug_in()
-    following = board_build(bitstream_order(job=SMALL, target_mhz=24)[0], "the same tools").figures
+    following = open_build(bitstream_order(job=SMALL, target_mhz=24)[0], "the same tools").figures
 
     message = lab.fault(build.order.model_copy(update={"bitstream": following}))
 

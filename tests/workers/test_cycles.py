@@ -3,7 +3,7 @@
 import pytest
 
 from montbench.jobs.basics.documents import load_document
-from montbench.jobs.metrics.derivation import cycles_alone
+from montbench.jobs.metrics.derivation import Unknown, derive
 from montbench.workers.runtime.workspace import StageError
 from support.multipliers import MULTIPLIERS, elaborated, simulated, sweep_of
 
@@ -143,7 +143,7 @@ def test_a_stated_interval_is_checked(tmp_path):
     ],
 )
 def test_an_interval_that_no_trial_can_settle_is_null_with_a_hint(tmp_path, sweep):
-    metrics, unknown = cycles_alone(simulated(tmp_path, "kyber", sweep), "It was not placed.")
+    metrics, unknown = derive(simulated(tmp_path, "kyber", sweep).readings(), absent=Unknown("It was not placed."))
     assert metrics.cycles
     assert metrics.interval is None
     assert "state `interval`" in unknown["interval"]

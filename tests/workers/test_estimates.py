@@ -6,13 +6,14 @@ import pytest
 
 from montbench.hdl.sources import sources
 from montbench.jobs.catalogue.devices import devices, families_of, find_device
-from montbench.jobs.metrics.derivation import estimate
 from montbench.jobs.spec.sweep import expand_job
-from montbench.jobs.stages.orders import ELABORATED, SynthesisOrder
+from montbench.jobs.stages.elaborate import ELABORATED
+from montbench.jobs.stages.placements import estimate
+from montbench.jobs.stages.synthesise import SynthesisOrder
 from montbench.workers.runtime.workspace import StageError, Workspace
 from montbench.workers.toolchains.open.estimator import Estimator
 from montbench.workers.toolchains.open.families import FAMILIES
-from montbench.workers.toolchains.open.targets import TARGETS
+from montbench.workers.toolchains.open.targets import target_for
 from support.command import montbench
 from support.open_designs import DIGEST, elaborated
 
@@ -42,7 +43,10 @@ def of_design(folder, verilog, device):
 
 
 def test_every_family_that_offers_yosys_has_a_mapping():
-    assert set(families_of("yosys")) == {*TARGETS, *FAMILIES}
+    assert all(
+        target_for(find_device("xc7a35t").model_copy(update={"family": name})) or name in FAMILIES
+        for name in families_of("yosys")
+    )
     assert set(families_of("nextpnr")) == set(FAMILIES)
 
 

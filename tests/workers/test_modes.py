@@ -5,7 +5,7 @@ import json
 import pytest
 
 from montbench.jobs.catalogue.devices import find_device
-from montbench.jobs.stages.orders import NETLIST
+from montbench.jobs.stages.synthesise import NETLIST
 from montbench.workers.runtime.workspace import Workspace
 from montbench.workers.toolchains.open import steps
 from montbench.workers.toolchains.open.modes import unwritten_modes

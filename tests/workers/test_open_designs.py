@@ -8,8 +8,10 @@ from montbench.hdl.catalogue import algorithms
 from montbench.hdl.description import Config
 from montbench.hdl.sources import sources
 from montbench.jobs.catalogue.devices import find_device
-from montbench.jobs.catalogue.toolchains import OPEN_FLOW, STRATEGIES
-from montbench.jobs.stages.orders import ELABORATED, PlacementOrder, SynthesisOrder
+from montbench.jobs.catalogue.toolchains import toolchains
+from montbench.jobs.stages.elaborate import ELABORATED
+from montbench.jobs.stages.place import PlacementOrder
+from montbench.jobs.stages.synthesise import SynthesisOrder
 from montbench.workers.runtime.workspace import StageError, Workspace
 from montbench.workers.toolchains.open.flow import OpenFlow
 from support.open_designs import DIGEST, elaborated
@@ -180,7 +182,7 @@ def test_area_is_given_by_instance_and_the_path_by_the_names_of_the_rtl(device, 
 def test_strategies_trade_area_against_speed(tmp_path):
     files = sources(algorithms()["csa"].core(algorithms()["csa"].with_defaults(Config(64, 2, 1))))
     figures = {}
-    for strategy in STRATEGIES[OPEN_FLOW]:
+    for strategy in toolchains()["nextpnr"].strategies:
         workspace = Workspace(tmp_path / strategy)
         workspace.write(files)
         common = {"files": dict.fromkeys(files, DIGEST), "device": find_device("ice40-hx8k"), "strategy": strategy}

@@ -11,7 +11,8 @@ from montbench.hdl.ports import PORTS
 from montbench.hdl.sources import library, sources
 from montbench.jobs.catalogue.capacity import least_needed
 from montbench.jobs.catalogue.devices import Resources, find_device
-from montbench.jobs.stages.orders import PlacementOrder, SynthesisOrder
+from montbench.jobs.stages.place import PlacementOrder
+from montbench.jobs.stages.synthesise import SynthesisOrder
 from montbench.workers.runtime.tools import yowasp
 from montbench.workers.runtime.workspace import StageError, Workspace
 from montbench.workers.toolchains.open.flow import OpenFlow

@@ -8,14 +8,14 @@ import pytest
 from montbench.jobs.basics.digests import content_digest
 from montbench.jobs.catalogue.boards import COMMAND_CANNOT_RUN
 from montbench.jobs.designs.design import FOLDER, BoardTest, Design, Git
-from montbench.jobs.stages.orders import BoardOrder
+from montbench.jobs.stages.check import BoardOrder
 from montbench.workers.runtime.workspace import StageError, Workspace
 from montbench.workers.stages.board.bench import Bench
 from montbench.workers.stages.board.link import Line
 from montbench.workers.stages.board.own_test import run_own_test
 from montbench.workers.stages.board.virtual import netlist
-from montbench.workers.toolchains.open.bitstream import TOOLCHAIN
-from support.boards import bitstream_order
+from montbench.workers.toolchains.open.bitstream import OpenBitstreams
+from support.boards import bitstream_order, checked_on
 from support.data import ROOT
 
 DATA = ROOT / "tests/data/board_test"
@@ -33,7 +33,7 @@ def build(tmp_path_factory):
     workspace = Workspace(tmp_path_factory.mktemp("own"))
     shutil.copytree(DATA, workspace.folder / FOLDER)
     order = bitstream_order(design=design("true"), params={"STEP": 5}, contract=None, files={})[0]
-    facts = {"modulus": None, "vectors": 0, "simulation": None, "bitstream": TOOLCHAIN.run(workspace, order)}
+    facts = {"modulus": None, "vectors": 0, "simulation": None, "bitstream": OpenBitstreams().run(workspace, order)}
     return workspace, BoardOrder(**dict(order) | facts | {"stage": "check"})
 
 
@@ -43,7 +43,7 @@ def test_its_command_talks_to_its_top_which_has_the_jobs_parameters_and_identity
     monkeypatch.setattr(netlist, "has_unpackers", lambda: ran == "bitstream")
     order = order.model_copy(update={"design": design(sys.executable, "talk.py", "5")})
 
-    result = Bench().check(workspace, order, "virtual-1")
+    result = checked_on(Bench(), workspace, order, "virtual-1")
 
     assert (result.ran, result.vectors, result.cycles) == (ran, None, None)
     assert "own top and test command" in result.note

@@ -8,7 +8,7 @@ import pytest
 
 from montbench.jobs.catalogue.devices import find_device
 from montbench.jobs.designs.top import Edge, Top
-from montbench.jobs.stages.orders import PlacementOrder
+from montbench.jobs.stages.place import PlacementOrder
 from montbench.workers.toolchains.open.analysis import Analysis
 from montbench.workers.toolchains.open.clocking import Clocking
 from montbench.workers.toolchains.open.constraints import read_constraints

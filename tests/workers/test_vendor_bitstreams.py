@@ -6,7 +6,8 @@ from montbench.jobs.basics.digests import content_digest
 from montbench.jobs.catalogue.boards import boards
 from montbench.jobs.catalogue.devices import find_device
 from montbench.jobs.designs.design import BoardTest, Design, Git
-from montbench.jobs.stages.orders import ADAPTER, BitstreamOrder
+from montbench.jobs.stages.build import BitstreamOrder
+from montbench.jobs.stages.elaborate import ADAPTER
 from montbench.workers.exporting.export import vendor_toolchains
 from montbench.workers.runtime.workspace import StageError
 from montbench.workers.stages.elaborate.adapter import write_adapter

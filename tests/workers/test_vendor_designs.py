@@ -9,7 +9,7 @@ import pytest
 from montbench.jobs.designs.design import Git
 from montbench.jobs.designs.top import Port, Top
 from montbench.workers.exporting.export import vendor_toolchains
-from montbench.workers.toolchains.vendor.wrapper import Style, timing_wrapper
+from montbench.workers.toolchains.vendor.wrapper import Style, VendorWrapper
 from support.stand_ins import PARTS, PROGRAMS, quartus
 from support.vendors import each_tool
 
@@ -162,7 +162,7 @@ def test_the_wrapper_puts_one_register_on_each_side_of_each_port(tmp_path):
     shape = (("a", "input", 3, "c1"), ("b", "input", 1, "c1"), ("x", "output", 4, "c1"), ("c1", "input", 1, None))
     shape += (("d", "input", 2, "c2"), ("y", "output", 2, "c2"), ("c2", "input", 1, None))
     ports = tuple(Port(name=name, direction=way, width=width, clock=clock) for name, way, width, clock in shape)
-    wrapper = timing_wrapper("w", Top(module="top", ports=ports, clocks=("c1", "c2")), {}, Style(""))
+    wrapper = VendorWrapper(Top(module="top", ports=ports, clocks=("c1", "c2")), Style("")).text("w", {}).splitlines()
     (tmp_path / "t.v").write_text(
         "\n".join(wrapper)
         + """
@@ -192,7 +192,7 @@ def test_the_wrapper_takes_the_edge_of_each_port(tmp_path, serial):
     ports = [Port(name=name, direction=way, width=1, clock="clk", falling=falling) for name, way, falling in shape]
     top = Top(module="top", ports=(*ports, Port(name="clk", direction="input", width=1)), clocks=("clk",))
     (tmp_path / "t.v").write_text(
-        "\n".join(timing_wrapper("w", top, {}, Style("", serial=serial)))
+        VendorWrapper(top, Style("", serial=serial)).text("w", {})
         + f"""
 module top (input a, b, clk, output x, y); assign {{x, y}} = {{a, b}}; endmodule
 module t;

@@ -9,7 +9,7 @@ from montbench.hdl.sources import library
 from montbench.jobs.catalogue.devices import Resources
 from montbench.workers.exporting.export import vendor_toolchains
 from montbench.workers.runtime.workspace import LicenceBusyError
-from montbench.workers.toolchains.ise import for_xst, without_clog2
+from montbench.workers.toolchains.ise.driver import for_xst, without_clog2
 from montbench.workers.toolchains.vendor import tcl
 from montbench.workers.toolkit import Toolkit
 from support.stand_ins import PROGRAMS, StandIn, quartus
@@ -145,7 +145,7 @@ def test_a_tool_that_hangs_is_timed_out(lab):
         *((tool, {"reports": {"top": "mb_0123456789abcdef"}}, "stale") for tool in PROGRAMS),
         ("vivado", {"reports": {"part": "xc7a35tcpg236-3"}}, "for the part"),
         ("quartus", {"reports": {"period_ns": 20}}, "to 8 ns"),
-        ("quartus", {"silent": True}, "no Vivado, Quartus or ISE report"),
+        ("quartus", {"silent": True}, "no report of a vendor's tool"),
     ],
 )
 def test_a_tool_that_ends_well_gives_no_figures_without_its_own_routed_reports(lab, tool, behaviour, words):

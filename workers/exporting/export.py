@@ -12,13 +12,13 @@ from ...jobs.catalogue.devices import find_device
 from ...jobs.designs.design import FOLDER
 from ...jobs.designs.top import CORE_TOP, Top
 from ...jobs.spec.job import JobSpec
-from ...jobs.stages.figures import METHOD
 from ...jobs.stages.fmax_search import ladder, period_for
-from ...jobs.stages.orders import ImplementationOrder
-from ...jobs.vendors.manifest import MANIFEST, ExportedRun, Manifest, design_of
-from ..toolchains import toolchains
+from ...jobs.stages.implement import ImplementationOrder
+from ...jobs.stages.outcomes import METHOD
+from ...jobs.vendors.manifest import MANIFEST, ExportedRun, Manifest
 from ..toolchains.vendor.project import Contents
 from ..toolchains.vendor.toolchain import VendorToolchain, write_files
+from ..toolkit import runners
 from .launchers import export_launchers, run_launchers
 
 
@@ -49,7 +49,7 @@ class VendorJob:
         return f"{name}-{json_digest([spec.model_dump(mode='json'), self.files])[:8]}"
 
     def order(self, seed: int, period_ns: float) -> ImplementationOrder:
-        design, params = design_of(self.spec, self.files)
+        design, params = self.spec.as_design(self.files)
         return ImplementationOrder(
             files={f"{FOLDER}/{path}": digest for path, digest in self.files.items()},
             design=design,
@@ -68,7 +68,7 @@ def core_job(spec: JobSpec) -> VendorJob:
 
 
 def vendor_toolchains() -> dict[str, VendorToolchain]:
-    return {name: one for name, one in toolchains().items() if isinstance(one, VendorToolchain)}
+    return {name: one for name, one in runners().items() if isinstance(one, VendorToolchain)}
 
 
 def write_export(folder: Path, jobs: Iterable[VendorJob], threads: int) -> dict[str, Manifest]:

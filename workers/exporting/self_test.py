@@ -10,15 +10,13 @@ from ...hdl.sources import TOP
 from ...jobs.basics.problems import invalid
 from ...jobs.catalogue.devices import Device, find_device
 from ...jobs.spec.sweep import expand_job
-from ...jobs.stages.figures import COUNTS, Placement
 from ...jobs.stages.fmax_search import period_for
+from ...jobs.stages.placements import COUNTS, Placement
 from ..runtime.tools import Progress
 from ..runtime.workspace import LicenceBusyError, StageError, Workspace
 from ..toolchains.vendor.toolchain import VendorToolchain, write_files
 from .export import VendorJob, core_job, vendor_toolchains
 
-# Small parts that the free editions cover. The first that a release supports is taken.
-_PARTS = ("xc7a35t", "ep4ce22", "10cx220", "xc3s500e")
 _CORE = {"algorithm": "iddmm", "n_bits": 64, "k": 16}
 _TIME_LIMIT_S = 1800
 
@@ -50,10 +48,13 @@ def self_test_rows(part: str | None, progress: Progress) -> list[dict[str, str]]
 
 
 def _subjects(part: str | None) -> list[tuple[VendorToolchain, Device]]:
-    toolchains, devices = vendor_toolchains(), [find_device(name) for name in ([part] if part else _PARTS)]
+    """Each installed tool, with `part` or else with the first of its specimen parts that its release supports."""
+    toolchains = vendor_toolchains()
+    parts = [part] if part else [name for toolchain in toolchains.values() for name in toolchain.specimen_parts]
+    devices = [find_device(name) for name in parts]
     wanted = [one for name, one in toolchains.items() if any(name == device.toolchains[0] for device in devices)]
     if not wanted:
-        raise invalid("--device", part, "is not a part for Vivado, Quartus or ISE")
+        raise invalid("--device", part, "is not a part for a vendor's tool")
     subjects, reasons = [], []
     for toolchain in wanted:
         try:

@@ -1,6 +1,8 @@
 """One attempt at one task: fetch its inputs, run it under a renewed lease, and report how it ended."""
 
 import logging
+import re
+import shutil
 import threading
 import time
 from collections.abc import Callable
@@ -11,8 +13,8 @@ from typing import TypeVar
 from ...client.connection import ApiError, UnavailableError
 from ...client.worker import WorkerClient
 from ...jobs.api.protocol import Heartbeat, Lease, Outcome
-from ...jobs.stages.figures import Failure
-from ..toolkit import Toolkit
+from ...jobs.stages.outcomes import Failure
+from .runner import Runners
 from .workspace import LicenceBusyError, StageError, StoppedError, Workspace, fresh_workspace
 
 Result = TypeVar("Result")
@@ -21,13 +23,14 @@ _log = logging.getLogger(__name__)
 
 # A cancelled task's tool dies one heartbeat after the cancel.
 _HEARTBEAT_S = 2
+_LONGEST_TITLE = 100
 _LOG_PIECE = 256_000
 _MOST_UNSENT = 16_000_000
 
 
 class Attempt:
-    def __init__(self, api: WorkerClient, toolkit: Toolkit, lease: Lease) -> None:
-        self._api, self._toolkit, self._lease = api, toolkit, lease
+    def __init__(self, api: WorkerClient, toolkit: Runners, lease: Lease, keep_in: Path | None = None) -> None:
+        self._api, self._toolkit, self._lease, self._keep_in = api, toolkit, lease, keep_in
         # Set when the lease is lost or the worker stops. Either kills the tool.
         self.stop = threading.Event()
         self._ended = threading.Event()
@@ -51,7 +54,10 @@ class Attempt:
         try:
             with fresh_workspace(scratch, stop=self.stop, log=self._write_log, **limits) as workspace:
                 self._fetch(workspace)
-                self._run_stage(workspace, outcome)
+                try:
+                    self._run_stage(workspace, outcome)
+                finally:
+                    self._keep_folder(workspace)
                 outcome.artifacts = self._upload(workspace)
                 outcome.products = workspace.products if outcome.figures else []
         except (OSError, ApiError) as error:
@@ -78,6 +84,20 @@ class Attempt:
             _log.exception("A stage failed unexpectedly.", extra={"task": self._lease.title})
             outcome.failure = Failure(kind="tool", message=f"The tool's output could not be used: {error!r}"[:1000])
         outcome.commands, outcome.seconds = workspace.commands, round(time.monotonic() - workspace.started, 3)
+
+    def _keep_folder(self, workspace: Workspace) -> None:
+        """For `--keep`: leaves a copy of the stage's folder, with the commands that ran in it."""
+        if self._keep_in is None:
+            return
+        lease = self._lease
+        name = re.sub(r"[^A-Za-z0-9=.]+", "-", lease.title)[:_LONGEST_TITLE]
+        folder = self._keep_in / f"{lease.task}.{lease.attempt}-{name}"
+        try:
+            workspace.write({"commands.txt": "".join(f"{command}\n" for command in workspace.commands)})
+            shutil.copytree(workspace.folder, folder, symlinks=True, dirs_exist_ok=True)
+            self._write_log(f"The folder is kept as {folder}\n")
+        except OSError as error:
+            self._write_log(f"The folder could not be kept: {error}\n")
 
     def _upload(self, workspace: Workspace) -> dict[str, str]:
         digests: dict[str, str] = {}

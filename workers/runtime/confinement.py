@@ -37,7 +37,8 @@ def command(readable: list[str], program: tuple[str, ...]) -> tuple[str, ...]:
     return (sys.executable, "-P", "-S", __file__, *readable, "--", *program)
 
 
-def _restrict(readable: list[str]) -> None:
+def restrict(readable: list[str]) -> None:
+    """Confines this process, and all that it starts, for good."""
     # Version 2 added the right to move files, and version 3 the right to truncate them.
     handled = (1 << 12 + min(landlock_version(), 3)) - 1
     rules = _call(_CREATE_RULESET, struct.pack("Q", handled), 8, 0)
@@ -50,5 +51,5 @@ def _restrict(readable: list[str]) -> None:
 
 if __name__ == "__main__":
     split = sys.argv.index("--")
-    _restrict(sys.argv[1:split])
+    restrict(sys.argv[1:split])
     os.execv(sys.argv[split + 1], sys.argv[split + 1 :])

@@ -15,6 +15,7 @@ from pathlib import Path
 from filelock import FileLock
 from platformdirs import user_cache_path
 
+from ...hdl.sources import without_comments
 from .workspace import StageError, Tool, Workspace, error_lines, fresh_workspace
 
 Progress = Callable[[str], None]
@@ -61,7 +62,7 @@ def setting_for(program: str) -> str:
 
 
 def open_tool(program: str) -> OpenTool:
-    """`yosys`, `nextpnr-ecp5` or `nextpnr-ice40`."""
+    """The build to use of `yosys`, `nextpnr-ecp5` or `nextpnr-ice40`."""
     selected = os.environ.get(setting_for(program))
     return _native(program, selected) if selected else yowasp(program)
 
@@ -116,3 +117,9 @@ def compiler() -> Tool:
 
 def digest_of(parts: Iterable[str]) -> str:
     return hashlib.sha256("\0".join(parts).encode()).hexdigest()
+
+
+def code_in(folder: Path) -> list[str]:
+    """Our Verilog and C++ in a folder, without its comments, for the identity of a runner that gives it to a tool."""
+    paths = sorted(path for path in folder.iterdir() if path.suffix in (".v", ".cc", ".h"))
+    return [without_comments(path.read_text(encoding="utf-8")) for path in paths]

@@ -13,10 +13,10 @@ from uuid import uuid4
 from ...client.connection import ApiError, Connection, UnavailableError
 from ...client.worker import WorkerClient
 from ...jobs.api.protocol import PROTOCOL, Claim, Lease, WorkerInfo
-from ...jobs.stages.figures import METHOD
-from ..toolkit import Toolkit
+from ...jobs.stages.outcomes import METHOD
 from . import machine
 from .attempt import Attempt
+from .runner import Runners
 
 _log = logging.getLogger(__name__)
 
@@ -32,12 +32,14 @@ class WorkerOptions:
     parts: tuple[str, ...] = ()
     # Otherwise an idle slot sleeps until `wake`, or for one lease period in case a wake-up was lost.
     long_polling: bool = True
+    # Where the folder of each stage that runs is left.
+    keep_in: Path | None = None
 
 
 class Worker:
     """Entering announces it, and `start` sets it to work. Leaving kills its tools and hands their tasks back."""
 
-    def __init__(self, connection: Connection, options: WorkerOptions, toolkit: Toolkit) -> None:
+    def __init__(self, connection: Connection, options: WorkerOptions, toolkit: Runners) -> None:
         memory_mb = options.memory_mb or machine.memory_mb()
         slots = options.slots or machine.default_slots(memory_mb)
         self.id = uuid4().hex[:16]
@@ -53,6 +55,7 @@ class Worker:
             memory_mb=max(1, memory_mb // slots),
         )
         self._api, self._toolkit, self._long_polling = WorkerClient(connection), toolkit, options.long_polling
+        self._keep_in = options.keep_in
         self._lease_s = 30.0
         self._bell: queue.Queue[None] = queue.Queue(maxsize=1)
         self._draining, self._stopping = threading.Event(), threading.Event()
@@ -158,7 +161,7 @@ class Worker:
         return None
 
     def _run(self, lease: Lease, scratch: Path) -> None:
-        attempt = Attempt(self._api, self._toolkit, lease)
+        attempt = Attempt(self._api, self._toolkit, lease, self._keep_in)
         self._attempts.add(attempt)
         if self._stopping.is_set():
             attempt.stop.set()

@@ -14,7 +14,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import IO, Any
 
-from ...jobs.stages.figures import Failure, FailureKind
+from ...jobs.stages.outcomes import Failure, FailureKind
 from . import guard
 
 # A tool sees only these, so that neither a worker's token nor a stray setting reaches it.
@@ -54,6 +54,8 @@ class Workspace:
     memory_mb: int = 0
     stop: threading.Event = field(default_factory=threading.Event)
     log: Callable[[str], None] = lambda _: None
+    # The `id` of the attached board that the task holds.
+    board: str | None = None
     commands: list[str] = field(default_factory=list)
     kept: list[str] = field(default_factory=list)
     products: list[str] = field(default_factory=list)

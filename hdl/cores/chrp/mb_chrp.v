@@ -3,6 +3,12 @@
 // With h = ceil(N/K) + 1 the result is (X*Y + Q*p) / 2^(K*h), below 2p, for X, Y < 2p. The constant is -1/p mod 2^K.
 // An element runs SKEW = 2 + PIPELINED clocks behind the one before it, and a product takes
 // SKEW * h + ceil((N+1)/W) + 1 clocks. The next can start when Y and p have finished their round of the ring.
+//
+// Its states, each with the register that is high in it:
+//   Idle  idle_q      until start_i, and again once Y and p are home in their rings
+//   Run   running_q   from the start to the last word of the result
+//   Emit  emitting_q  the end of Run, in which the result's words leave
+//   Done  done_q      one clock
 module mb_chrp #(
   parameter N         = 256,
   parameter K         = 16,

@@ -2,6 +2,12 @@
 //
 // With n = ceil(N/K) and X, Y < p the result is (X*Y + Q*p) / 2^(K*n), below 2p. The constant is -1/p mod 2^K.
 // A product takes n * ((2n + 1)(l + 1) + 5) clocks, where l is the latency of mb_scan_mul.
+//
+// The states of a pass, each with the register that is high in it. Each leads to the next:
+//   Multiply  none         the xy steps, and the first close
+//   Reduce    reducing_q   q, the qp steps, and the second close
+//   PassEnd   pass_ends_q  one clock
+//   Drop      drop_q       the shift that drops the zero word, as the next pass begins
 module mb_cios #(
   parameter N    = 256,
   parameter K    = 32,

@@ -5,6 +5,11 @@
 // finish_i raises done_o at its edge. Each result_i says that result_word_i is a word of the result in the next clock;
 // the last ceil(N/K) of them are fed back. From the clock after done_o, head_i must be the lowest unread of the
 // ceil(N/K) + 1 result words, and unload_o asks for the next.
+//
+// Its states, each with the register that is high in it:
+//   Idle  ready_o  until start_i; idle_q allows writes from its second clock
+//   Run   none     the caller orders the steps, until finish_i
+//   Done  done_o   one clock, the first of Idle
 module mb_scan_unit #(
   parameter N    = 256,
   parameter K    = 32,

@@ -2,6 +2,11 @@
 //
 // clear_o is high in the last of those clocks and while idle, and start_i may come only then. These outputs are
 // registers, since they drive whole operands. ending_o leads the last clock by one, so the caller's can be too.
+//
+// Its states, each with the register that is high in it:
+//   Idle   clear_o     until start_i
+//   Scan   scan_o      STEPS clocks, one for each step of the product
+//   Merge  merge_o[i]  one clock for each segment of the final adder; then Idle, or Scan after a start_i
 module mb_csa_control #(
   parameter STEPS = 256,
   parameter MERGE = 4

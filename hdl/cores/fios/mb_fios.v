@@ -2,6 +2,13 @@
 //
 // With n = ceil(N/K) and X, Y < p the result is (X*Y + Q*p) / 2^(K*n), below 2p. The constant is -1/p mod 2^K.
 // A product takes n * ((2n + 1)(l + 1) + 6) clocks, where l is the latency of mb_scan_mul.
+//
+// The states of a pass, each with the register that is high in it:
+//   FirstWord    needs_q_q       the xy step of word 0; then AskQ
+//   AskQ         ask_q_q         one clock, which starts the product for q
+//   Words        none            a qp step, then an xy and a qp step for each further word, and the first close
+//   SecondClose  second_close_q  then PassEnd
+//   PassEnd      pass_ends_q     one clock; then FirstWord, unless this was the last pass
 module mb_fios #(
   parameter N    = 256,
   parameter K    = 32,

@@ -2,6 +2,14 @@
 //
 // The addresses lead their step by one clock, for the registered RAMs. The result_* outputs and last_pass_o trail it
 // by STAGES clocks, so that the end of one pass overlaps the start of the next.
+//
+// Its states, each with the register that is high in it. Those of neighbouring passes overlap:
+//   Idle   ready_o        until start_i
+//   Begin  pass_begins_q  the first clock of a pass; X[0] and Y[i] go into the multiplier
+//   LoadQ  load_q_o       STAGES clocks later, when q is there
+//   Issue  issue_o        one clock for each step; then Begin, unless this was the last pass
+//   Write  result_we_o    trails Issue, and stores each digit of A
+//   Done   done_o         one clock, the first of Idle
 module mb_iddmm_control #(
   parameter DIGITS = 16,
   parameter PASSES = 16,

@@ -2,6 +2,12 @@
 //
 // Each round takes one digit of Y and all of X and p. With n = ceil(N/K) and X, Y < 2p the result is
 // (X*Y + Q*p) / 2^(K*(n+1)), below 2p. The constant is -1/p mod 2^K. A product takes (n + 2) * (STAGES + 1) clocks.
+//
+// Its states, each with the register that is high in it:
+//   Idle  ready_o  until start_i; idle_q allows writes from its second clock
+//   Wait  none     with STAGES, the clock in which a round's products are in the multipliers
+//   Step  step_q   the clock that ends a round; then the next round, or Done
+//   Done  done_o   one clock, the first of Idle
 module mb_imm #(
   parameter N      = 256,
   parameter K      = 16,

@@ -2,6 +2,11 @@
 //
 // idle_o is low from the edge that samples a start to the end of that clock. With ONE_CLOCK every product finishes in
 // the clock after its start, and a start is taken at every edge.
+//
+// Its states, each with the register that is high in it:
+//   Idle  idle_o  until a start
+//   Run   none    until finish_i
+//   Done  done_o  the clock after finish_i
 module mb_llmonpro_handshake #(
   parameter ONE_CLOCK = 0
 ) (

@@ -3,6 +3,15 @@
 //
 // j_next_o leads its step by one clock, for the registered RAMs. sum_* trail it by STAGES clocks, and store_* by one
 // more, since a shifted word needs bits of the next sum. The end of one pass overlaps the start of the next.
+//
+// Its states, each with the register that is high in it. Those of neighbouring passes overlap:
+//   Idle   ready_o        until start_i
+//   Begin  pass_begins_q  the first clock of a pass
+//   LoadQ  load_q_o       STAGES clocks later, when q is there
+//   Issue  issue_q        one clock for each word; then Begin, unless this was the final pass
+//   Store  store_o        trails Issue, and writes each shifted word
+//   Final  final_pass_o   the whole of the pass that subtracts
+//   Done   done_o         one clock, the first of Idle
 module mb_mwr2kmm_control #(
   parameter DIGITS = 17,
   parameter WORDS  = 9,

@@ -3,6 +3,13 @@
 // A step is fetched in one clock, added in the next, and its word of S is written in the one after. j_next_o leads the
 // fetch by one clock, for the registered RAMs. x_next_o asks for the next bit of X, and x_load_o says that this is
 // bit 0 of the word at x_addr_o. That address has stood for a clock by then.
+//
+// Its states, each with the register that is high in it:
+//   Idle   ready_o   until start_i
+//   Begin  begins_q  one clock, which loads the first word of X
+//   Fetch  fetch_o   one clock for each step of each pass
+//   End    ends_q    one clock, in which the last step is added
+//   Done   done_o    one clock, the first of Idle
 module mb_mwr2mm_control #(
   parameter N     = 256,
   parameter W     = 32,

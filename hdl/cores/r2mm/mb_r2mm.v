@@ -2,6 +2,13 @@
 //
 // For X, Y < p the result is X*Y / 2^N mod p, below p. There is no constant. The accumulator is an ordinary binary
 // number, and one full-width adder makes the N steps, then compares with p, then subtracts: N + 2 clocks.
+//
+// Its states, each with the register that is high in it. Each leads to the next:
+//   Idle     ready_o    until start_i
+//   Scan     scan_q     N clocks, one for each bit
+//   Compare  compare_q  one clock, which finds whether the sum is at least p
+//   Reduce   reduce_q   one clock, which subtracts p if so
+//   Done     done_o     one clock, the first of Idle
 module mb_r2mm #(
   parameter N = 256
 ) (

@@ -3,6 +3,13 @@
 // The products are: X into the Montgomery domain, 1 into it, a square for each of the N exponent bits, and Z out of it.
 // Left to right, a set bit adds a product Z*T after its square; right to left, that product runs beside the square.
 // bit_i is the current exponent bit, and rotate_o asks for the next. The outputs that drive operands are registers.
+//
+// Each state is one product, and lasts until that finishes:
+//   EnterX    scan_x_o                    X into the Montgomery domain; then EnterOne
+//   EnterOne  scan_one_o                  1 into it; then Square
+//   Square    square_q                    for one exponent bit; then Multiply, the next Square, or Leave
+//   Multiply  scan_t_o                    left to right, after the square of a set bit; then Square or Leave
+//   Leave     scan_one_o, last_product_o  Z out of the domain, which ends the exponentiation
 module mb_rsa_control #(
   parameter N             = 256,
   parameter STEPS         = 258,

@@ -2,6 +2,11 @@
 //
 // With n = ceil(N/K) and X, Y < p the result is (X*Y + Q*p) / 2^(K*n), below 2p. The constant is -1/p mod 2^K.
 // A product takes n * ((2n + 1)(l + 1) + 6) clocks, where l is the latency of mb_scan_mul.
+//
+// Its states, each with the register that is high in it:
+//   Multiply  none         n passes of xy steps; then Reduce
+//   Reduce    reducing_q   n passes of q and qp steps
+//   PassEnd   pass_ends_q  within both, the clock after each close
 module mb_sos #(
   parameter N    = 256,
   parameter K    = 32,

@@ -4,6 +4,13 @@
 // Digit i of an operand goes to address i + 1, and the constant to address 0 of Y. While the core is busy, addr_o
 // counts from sync_i and digit_o is t_i one clock later, which is how a result is fed back. stored_i must be the next
 // digit of the result READ clocks after fetch_o, and otherwise zero while the core is idle.
+//
+// Its states, each with the register that is high in it:
+//   Rest   rest_q      until a word is offered, or done_i
+//   Write  writing_q   one operand, to the end of its top digit
+//   Read   reading_q   one result, to its last word; a start or a write drops it
+//   Shift  shift_q     within Write and Read, while both registers have room and bits to move
+//   Fetch  fetching_q  from fetch_o until the store has answered
 module mb_swift_port #(
   parameter K      = 18,
   parameter DIGITS = 15,

@@ -5,7 +5,6 @@ meaning, and put it into a `Timing`.
 """
 
 from collections.abc import Sequence
-from pathlib import Path
 
 from ..top import Top
 from .lattice import read_lattice
@@ -45,11 +44,6 @@ def read_timing(sources: Sequence[Source], top: Top) -> Timing:
         elif source is ucf_files[-1]:
             UcfReader(timing).read(ucf_files)
     return timing
-
-
-def reader_code() -> list[str]:
-    """For the identity of a toolchain, since how constraints are read decides its figures too."""
-    return [path.read_text(encoding="utf-8") for path in sorted(Path(__file__).parent.glob("*.py"))]
 
 
 def _format(source: Source) -> str:

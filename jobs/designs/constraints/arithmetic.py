@@ -4,27 +4,20 @@ import math
 import operator
 import re
 from collections.abc import Callable
-from typing import Any
+from typing import Any, ClassVar
 
+from ..calculator import Calculator
 from .source import ConstraintError, Source
-from .tcl import DEEPEST, Parser, Word
+from .tcl import Parser, Word
 
 Operand = int | float | str
 
 _LARGEST = 2**256
 _LONGEST_NUMBER = 100
-_SPACE = re.compile(r"\s*")
 _DIGITS = r"0[xX][\da-fA-F]+|(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?"
 _NUMBER = re.compile(_DIGITS, re.ASCII)
 _SIGNED = re.compile(rf"\s*([+-]?)({_DIGITS})\s*", re.ASCII)
-_FUNCTION = re.compile(r"([a-z]+)\s*\(")
 _TRUTH = re.compile(r"(?:true|false|yes|no|on|off)\b", re.IGNORECASE)
-_PREFIX = re.compile(r"[-+!(]")
-_SIGN = re.compile(r"\s*(\*\*|[<>=!]=|&&|\|\||eq\b|ne\b|[-+*/%<>?])")
-_COLON, _COMMA, _CLOSE, _END = (re.compile(rf"\s*{mark}") for mark in (":", ",", r"\)", r"\Z"))
-# From the loosest to the tightest.
-_LEVELS = ("?", "||", "&&", "== != eq ne", "< > <= >=", "+ -", "* / %", "**")
-_LEVEL_OF = {sign: level for level, signs in enumerate(_LEVELS) for sign in signs.split()}
 _COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
     "==": operator.eq,
     "!=": operator.ne,
@@ -50,12 +43,10 @@ _FUNCTIONS: dict[str, Callable[..., Any]] = {
 
 def evaluate(expression: str, value_of: Callable[[Word], str]) -> str:
     """Raises `ValueError` for an expression that has no value, or that uses what is not here."""
-    parser = Parser(Source("", expression))
     try:
-        result = _Expression(parser, value_of).value(0, 0)
+        result = _TclCalculator(expression, value_of).result()
     except (ArithmeticError, TypeError, ConstraintError) as error:
         raise ValueError(expression) from error
-    _expect(parser, _END)
     return str(_number(result) if _is_number(result) else result)
 
 
@@ -65,63 +56,31 @@ def is_true(value: Operand) -> bool:
     return _number(value) != 0
 
 
-class _Expression:
-    def __init__(self, parser: Parser, value_of: Callable[[Word], str]) -> None:
-        self._parser, self._value_of = parser, value_of
+def _on_numbers(function: Callable[..., Any]) -> Callable[..., Any]:
+    return lambda *operands: function(*map(_number, operands))
 
-    def value(self, loosest: int, depth: int) -> Operand:
-        """Reads on for as long as the operators bind at least as tightly as the level `loosest`."""
-        left = self._operand(depth)
-        while sign := self._parser.take(_SIGN):
-            level = _LEVEL_OF[sign[1]]
-            if level < loosest:
-                self._parser.at = sign.start()
-                break
-            if sign[1] == "?":
-                if_true = self.value(0, depth + 1)
-                _expect(self._parser, _COLON)
-                if_false = self.value(0, depth + 1)
-                left = if_true if is_true(left) else if_false
-            else:
-                # Only powers group from the right.
-                left = _applied(sign[1], left, self.value(level if sign[1] == "**" else level + 1, depth + 1))
-        return left
 
-    def _operand(self, depth: int) -> Operand:
-        parser = self._parser
-        if depth > DEEPEST:
-            raise ValueError("nested too deeply")
-        parser.take(_SPACE)
-        if word := parser.operand():
+class _TclCalculator(Calculator):
+    functions: ClassVar = {name: _on_numbers(function) for name, function in _FUNCTIONS.items()}
+
+    def __init__(self, expression: str, value_of: Callable[[Word], str]) -> None:
+        self._parser, self._value_of = Parser(Source("", expression)), value_of
+        super().__init__(self._parser)
+
+    def operand(self) -> Operand | None:
+        if word := self._parser.operand():
             return self._value_of(word)
-        if constant := parser.take(_NUMBER) or parser.take(_TRUTH):
-            return constant[0]
-        if call := parser.take(_FUNCTION):
-            return self._call(call[1], depth)
-        prefix = _expect(parser, _PREFIX)
-        if prefix == "(":
-            inner = self.value(0, depth + 1)
-            _expect(parser, _CLOSE)
-            return inner
-        operand = self._operand(depth + 1)
-        if prefix == "!":
-            return int(not is_true(operand))
-        return -_number(operand) if prefix == "-" else _number(operand)
+        constant = self._parser.take(_NUMBER) or self._parser.take(_TRUTH)
+        return constant[0] if constant else None
 
-    def _call(self, name: str, depth: int) -> Operand:
-        if name not in _FUNCTIONS:
-            raise ValueError(name)
-        arguments = [self.value(0, depth + 1)]
-        while self._parser.take(_COMMA):
-            arguments.append(self.value(0, depth + 1))
-        _expect(self._parser, _CLOSE)
-        return _FUNCTIONS[name](*map(_number, arguments))
-
-
-def _expect(parser: Parser, pattern: re.Pattern[str]) -> str:
-    if match := parser.take(pattern):
-        return match[0]
-    raise ValueError(pattern.pattern)
+    def applied(self, sign: str, *operands: Operand) -> Operand:
+        if sign == "?":
+            return operands[1] if is_true(operands[0]) else operands[2]
+        if len(operands) == 2:
+            return _applied(sign, *operands)
+        if sign == "!":
+            return int(not is_true(operands[0]))
+        return -_number(operands[0]) if sign == "-" else _number(operands[0])
 
 
 def _is_number(value: Operand) -> bool:

@@ -5,9 +5,10 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
+from ..calculator import DEEPEST
 from . import arithmetic
 from .source import ConstraintError, Place, Source
-from .tcl import DEEPEST, Command, Nested, Parser, Part, Variable, Word, join_list, split_list
+from .tcl import Command, Nested, Parser, Part, Variable, Word, join_list, split_list
 
 LONGEST_VALUE = 100_000
 # A file may take this many steps for each of its characters, and the spare ones. Only loops come near that.

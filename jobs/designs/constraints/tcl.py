@@ -4,9 +4,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from ..calculator import DEEPEST, Scanner
 from .source import Source
-
-DEEPEST = 30
 
 _BETWEEN_COMMANDS = re.compile(r"[ \t\n\v\f;]*")
 _GAP = re.compile(r"(?:[ \t\v\f]|\\\n)*")
@@ -58,12 +57,12 @@ class Command:
     end: int
 
 
-class Parser:
+class Parser(Scanner):
     """Reads a stretch of a file. Raises `ConstraintError` where Tcl would find a fault of syntax."""
 
     def __init__(self, source: Source, start: int = 0, end: int | None = None) -> None:
-        self._source, self._text = source, source.text
-        self.at, self._end = start, len(source.text) if end is None else end
+        super().__init__(source.text, start, end)
+        self._source = source
 
     def commands(self, depth: int = 0) -> Iterator[Command]:
         while True:
@@ -89,11 +88,6 @@ class Parser:
             return Word((self._part(0),), start, self.at)
         parts = self._enclosed(0)
         return None if parts is None else Word(parts, start, self.at)
-
-    def take(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
-        if match := pattern.match(self._text, self.at, self._end):
-            self.at = match.end()
-        return match
 
     def _sees(self, text: str) -> bool:
         return self._text.startswith(text, self.at, self._end)

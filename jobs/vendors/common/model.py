@@ -5,9 +5,8 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from ...stages.figures import PathStep
+from ...stages.placements import PathStep
 
-Tool = Literal["vivado", "quartus", "ise"]
 Stage = Literal["synthesized", "placed", "routed", "fitted", "mapped"]
 
 # The clocks of Intel's and AMD's debug hubs, which the tools constrain by themselves.
@@ -15,7 +14,7 @@ _JTAG = re.compile(r"^altera_reserved_tck$|dbg_hub/|BSCAN|/JTAG_CONTROL_I/")
 
 
 class LogFailure(BaseModel):
-    tool: Tool
+    tool: str
     kind: Literal["licence", "source", "does_not_fit", "unknown_part", "tool"]
     code: str | None = Field(description="The tool's number for the error.", examples=["Synth 8-2715"])
     message: str
@@ -99,7 +98,7 @@ class Timing(BaseModel):
 
 
 class Identity(BaseModel):
-    tool: Tool
+    tool: str
     tool_version: str | None = None
     design: str | None = Field(default=None, description="The top module.")
     part: str | None = Field(default=None, description="As the resource report prints it.")

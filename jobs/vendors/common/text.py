@@ -8,6 +8,7 @@ from datetime import datetime
 from pathlib import PurePosixPath
 
 from ...basics.problems import InvalidInputError, Problem
+from ...basics.text import as_text
 
 NUMBER = r"-?\d+(?:[.,]\d+)?"
 _COMMON_WORD = re.compile(
@@ -56,21 +57,8 @@ class Report:
 
 
 def decode(content: bytes) -> str:
-    """Reports come as UTF-8 or in a Windows code page, and as UTF-16 when PowerShell redirected them."""
-    if content.startswith((b"\xff\xfe", b"\xfe\xff")):
-        text = content.decode("utf-16", errors="replace")
-    else:
-        content = content.removeprefix(b"\xef\xbb\xbf")
-        try:
-            text = content.decode()
-        except UnicodeDecodeError:
-            text = content.decode("latin-1")
-    return _plain(text)
-
-
-def _plain(text: str) -> str:
-    """Without what terminals and editors add: colours, other line ends and spaces, and spaces that end a line."""
-    text = re.sub(r"\x1b\[[\d;]*m|\0", "", text).replace("\xa0", " ")
+    """A report's text, without what terminals and editors add: colours, other line ends and spaces."""
+    text = re.sub(r"\x1b\[[\d;]*m|\0", "", as_text(content)).replace("\xa0", " ")
     *lines, unfinished = re.split(r"\r\r\n|\r\n|\r|\n", text)
     return "".join(f"{line.rstrip()}\n" for line in lines) + unfinished
 

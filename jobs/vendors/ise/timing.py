@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from ...stages.figures import PathStep
+from ...stages.placements import PathStep
 from ..common.model import Clock, Timing
 from ..common.text import NUMBER, Report, cells, count, decimal, find, lowest, megahertz
 

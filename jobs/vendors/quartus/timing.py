@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from ...stages.figures import PathStep
+from ...stages.placements import PathStep
 from ..common.model import Clock, Timing
 from ..common.text import Report, count, decimal, is_negative, lowest
 from .panels import Panels

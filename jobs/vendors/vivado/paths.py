@@ -2,7 +2,7 @@
 
 import re
 
-from ...stages.figures import PathStep
+from ...stages.placements import PathStep
 from ..common.text import NUMBER, Report, decimal, find
 
 _STEP = rf"(?:\(Prop_\S+\)|(net) \(fo=[^)\n]*\))\s+({NUMBER}) +{NUMBER} .*?(\S+) *$"

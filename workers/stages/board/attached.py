@@ -9,7 +9,6 @@ from ....jobs.basics import values
 from ....jobs.basics.documents import load_document
 from ....jobs.basics.problems import InvalidInputError, Problem, describe, invalid, nearest
 from ....jobs.catalogue.boards import Board, boards, read_board
-from ....jobs.spec import fields
 
 SETTING = "MONTBENCH_BOARDS"
 VIRTUAL_PREFIX = "virtual-"
@@ -74,7 +73,7 @@ def _plugged(field: str, value: object, folder: Path) -> Plugged:
     if "board" not in entry or not entry.keys() & {"serial", "uart_serial", "port"}:
         message = f"{field}: a board needs `board`, which is its kind, and its USB `serial` number or its `port`."
         raise InvalidInputError(Problem(field=field, message=message))
-    words = {name: fields.word(f"{field}.{name}", entry[name]) for name in entry.keys() - {"board", "port"}}
+    words = {name: values.word(f"{field}.{name}", entry[name]) for name in entry.keys() - {"board", "port"}}
     port = values.text(f"{field}.port", entry["port"]) if "port" in entry else None
     from_port = re.sub(r"[^A-Za-z0-9_.-]+", "-", Path(port or "").name)[-60:].lstrip("_.-") or "board"
     name = words.get("id") or words.get("serial") or words.get("uart_serial") or from_port

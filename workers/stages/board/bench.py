@@ -6,28 +6,28 @@ from pathlib import Path
 
 from ....jobs.api.protocol import Identity
 from ....jobs.catalogue.boards import AttachedBoard
-from ....jobs.catalogue.toolchains import BOARD_HOST
-from ....jobs.stages.figures import BoardCheck
-from ....jobs.stages.orders import BoardOrder
+from ....jobs.stages.check import BoardCheck, BoardOrder
+from ....jobs.stages.routes import BOARD_HOST
 from ...runtime import machine
-from ...runtime.tools import digest_of
+from ...runtime.runner import Runner
 from ...runtime.workspace import StageError, Workspace
 from .attached import VIRTUAL_PREFIX, Plugged, read_attached
+from .board_check import HarnessCheck
 from .clocking import line_speed
-from .exam import Exam
-from .harness import harness_texts
 from .link import Line, board_fault, open_link
 from .own_test import run_own_test
 from .physical import loader, physical_board
-from .pins import format_for
+from .pins import bitstream_in
 from .virtual.board import check_possible, virtual_board
 
 # Of chains. A virtual board runs about this many in a second.
 _VIRTUAL_CHAIN_CLOCKS = 100_000
 
 
-class Bench:
-    """`file` lists the attached boards; without it MONTBENCH_BOARDS does, if it is set."""
+class Bench(Runner):
+    """Runs checks on the boards that `file` lists, or else MONTBENCH_BOARDS, if it is set."""
+
+    name = BOARD_HOST
 
     def __init__(self, file: Path | None = None) -> None:
         attached = read_attached(file)
@@ -41,9 +41,10 @@ class Bench:
         ]
 
     def identities(self) -> list[Identity]:
-        return [Identity(toolchain=BOARD_HOST, digest=digest_of(harness_texts()), tools={})] if self.boards else []
+        return [self.identity([], {})] if self.boards else []
 
-    def check(self, workspace: Workspace, order: BoardOrder, board_id: str) -> BoardCheck:
+    def run(self, workspace: Workspace, order: BoardOrder) -> BoardCheck:
+        board_id = workspace.board or ""
         if board_id not in (board.id for board in self.boards):
             raise board_fault(f"This worker has no board {board_id}.")
         virtual = board_id not in self._physical
@@ -54,7 +55,7 @@ class Bench:
             else:
                 clocks = _VIRTUAL_CHAIN_CLOCKS if virtual else self._chain_seconds * order.bitstream.clock_mhz * 1e6
                 with open_link(workspace, line) as link:
-                    vectors, cycles = Exam(workspace, order, link).run(clocks)
+                    vectors, cycles = HarnessCheck(workspace, order, link).run(clocks)
         note = " ".join(filter(None, (remark, order.bitstream.note)))
         return BoardCheck(vectors=vectors, cycles=cycles, ran=ran, note=note or None)
 
@@ -64,7 +65,7 @@ class Bench:
         mhz = order.bitstream.clock_mhz
         baud, _ = line_speed(order.board, mhz)
         if board := self._physical.get(board_id):
-            with physical_board(workspace, board, format_for(order.device).bitstream, baud, mhz) as line:
+            with physical_board(workspace, board, bitstream_in(order.files), baud, mhz) as line:
                 yield line, "bitstream", ""
         else:
             with virtual_board(workspace, order, baud) as running:
@@ -72,7 +73,7 @@ class Bench:
 
 
 def _count(asked: int | None) -> int:
-    """Of virtual boards. Only those that were asked for are missed where they cannot be had."""
+    """How many virtual boards to offer. Only those that were asked for are missed where they cannot be had."""
     try:
         check_possible()
     except StageError:

@@ -8,8 +8,7 @@ from fractions import Fraction
 from functools import partial
 
 from ....jobs.catalogue.boards import BAUD_RATES, Board
-from ....jobs.catalogue.devices import Device
-from ....jobs.catalogue.toolchains import OPEN_FLOW
+from ....jobs.catalogue.devices import Device, family_options
 from ...runtime.workspace import StageError
 
 # Without a target, a check stays this far below the routed fmax, since the harness gives another placement.
@@ -48,6 +47,7 @@ class Clocking:
     setting: Setting | None = None
     # Flip-flops that each divide by two, for a clock that is too slow for the PLL.
     halvings: int = 0
+    pll: Pll | None = None
 
 
 def _ice40(setting: Setting, board: Board) -> str:
@@ -102,30 +102,27 @@ def _amd(cell: str, vco: tuple[float, float]) -> Pll:
     return Pll((10, 450), vco, range(1, 107), range(2, 65), tuple(range(1, 129)), partial(_mmcm, cell))
 
 
-# The limits are those of each family's slowest speed grade.
+# By the `pll` option of a family. The limits are those of its slowest speed grade.
 PLLS = {
-    "ice40": Pll((10, 133), (533, 1066), range(1, 17), range(1, 129), (2, 4, 8, 16, 32), _ice40),
-    "ecp5": Pll((10, 400), (400, 800), range(1, 129), range(1, 129), tuple(range(2, 129)), _ecp5),
-    **dict.fromkeys(("spartan7", "artix7", "kintex7", "virtex7", "zynq7"), _amd("MMCME2_BASE", (600, 1200))),
-    "ultrascale": _amd("MMCME3_BASE", (600, 1200)),
-    "ultrascaleplus": _amd("MMCME4_BASE", (800, 1600)),
-    **dict.fromkeys(
-        ("cyclone4e", "cyclone4gx", "cyclone10lp", "max10"),
-        Pll((5, 325), (600, 1300), range(1, 65), range(1, 257), tuple(range(2, 513)), _altpll),
-    ),
+    "SB_PLL40": Pll((10, 133), (533, 1066), range(1, 17), range(1, 129), (2, 4, 8, 16, 32), _ice40),
+    "EHXPLLL": Pll((10, 400), (400, 800), range(1, 129), range(1, 129), tuple(range(2, 129)), _ecp5),
+    "MMCME2": _amd("MMCME2_BASE", (600, 1200)),
+    "MMCME3": _amd("MMCME3_BASE", (600, 1200)),
+    "MMCME4": _amd("MMCME4_BASE", (800, 1600)),
+    "altpll": Pll((5, 325), (600, 1300), range(1, 65), range(1, 257), tuple(range(2, 513)), _altpll),
 }
 
 
 def plan_clock(board: Board, device: Device, target_mhz: float | None, routed_mhz: float | None) -> Clocking:
     """The fastest clock that is not above the target. Without one, the oscillator, unless the core is too slow."""
     limit = target_mhz or max(1, math.floor(_MARGIN * routed_mhz) if routed_mhz else _UNTIMED_MHZ)
-    oscillator, pll = board.clock.mhz, PLLS.get(device.family)
-    for halvings in range(_MOST_HALVINGS + 1 if OPEN_FLOW in device.toolchains else 1):
+    oscillator, pll = board.clock.mhz, PLLS.get(family_options(device.family).get("pll", ""))
+    for halvings in range(_MOST_HALVINGS + 1 if device.has_open_flow else 1):
         wanted = limit * 2**halvings
         if oscillator == wanted or (oscillator < wanted and not target_mhz):
             return Clocking(oscillator / 2**halvings, None, halvings)
         if pll and (best := _fastest(pll, oscillator, min(wanted, device.max_mhz or math.inf))):
-            return Clocking(best[0] / 2**halvings, best[1], halvings)
+            return Clocking(best[0] / 2**halvings, best[1], halvings, pll)
     cause = "its PLL cannot" if pll else f"montbench knows no PLL for {device.family_name}, and so cannot"
     raise StageError(
         "tool",

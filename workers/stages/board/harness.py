@@ -1,17 +1,15 @@
 """All that a toolchain needs, beside the core, to make a bitstream for a board."""
 
 from dataclasses import dataclass
-from pathlib import Path
 
 from ....hdl.description import Contract
 from ....hdl.sources import library
 from ....jobs.basics.digests import json_digest
 from ....jobs.designs.design import FOLDER
-from ....jobs.stages.figures import Bitstream
-from ....jobs.stages.orders import BitstreamOrder
+from ....jobs.stages.build import Bitstream, BitstreamOrder
 from ...runtime.workspace import StageError
-from .clocking import PLLS, Clocking, line_speed, plan_clock
-from .pins import CLOCK, NEGATIVE_CLOCK, RX, TX, format_for
+from .clocking import Clocking, line_speed, plan_clock
+from .pins import CLOCK, NEGATIVE_CLOCK, RX, TX, BoardFormat
 
 BOARD_TOP = "mb_board"
 # A design's own top gets the identity as this macro, and its test command as this variable.
@@ -34,18 +32,12 @@ class BoardBuild:
     figures: Bitstream
 
 
-def harness_texts() -> list[str]:
-    """All of ours that goes into a bitstream, for the digest of a toolchain that makes them."""
-    modules = (Path(__file__).with_name(name) for name in ("harness.py", "clocking.py", "pins.py"))
-    return [*_harness_sources().values(), *(path.read_text(encoding="utf-8") for path in modules)]
-
-
-def board_build(order: BitstreamOrder, tools: str) -> BoardBuild:
-    """`tools` is any text that differs between builds of the toolchain. Raises `StageError` for an impossible clock."""
+def board_build(order: BitstreamOrder, form: BoardFormat, tools: str, identity: str | None = None) -> BoardBuild:
+    """What to build for an order. `tools` is the digest of the runner. Raises `StageError` for an impossible clock."""
     # A virtual board gets the very bitstream that a physical one would.
     inputs = order.model_dump(mode="json", exclude={"virtual"})
-    identity = json_digest([tools, harness_texts(), inputs])[: 2 * IDENTITY_BYTES]
-    board, form = order.board, format_for(order.device)
+    identity = identity or json_digest([tools, inputs])[: 2 * IDENTITY_BYTES]
+    board = order.board
     if own := order.design and order.design.board_test:
         note = "The design's own top and test command were used; the clock is that of the board's oscillator."
         figures = Bitstream(identity=identity, clock_mhz=board.clock.mhz, note=note)
@@ -53,7 +45,7 @@ def board_build(order: BitstreamOrder, tools: str) -> BoardBuild:
         return BoardBuild(own.top, {}, (), (f"{FOLDER}/{own.pins}",), defines, form.bitstream, figures)
 
     clocking = plan_clock(board, order.device, order.target_mhz, order.routed_mhz)
-    sources = _harness_sources() | {f"{BOARD_TOP}.v": _top(order, clocking, identity)}
+    sources = _harness_sources() | {f"{BOARD_TOP}.v": _top(order, form, clocking, identity)}
     constraints = form.constraints(board)
     figures = Bitstream(identity=identity, clock_mhz=clocking.mhz)
     return BoardBuild(BOARD_TOP, sources | constraints, (*sources,), (*constraints,), {}, form.bitstream, figures)
@@ -79,20 +71,20 @@ def _harness_sources() -> dict[str, str]:
     return {f"{name}.v": text for name, text in sorted(library().items()) if name.startswith("mb_harness")}
 
 
-def _top(order: BitstreamOrder, clocking: Clocking, identity: str) -> str:
+def _top(order: BitstreamOrder, form: BoardFormat, clocking: Clocking, identity: str) -> str:
     board, contract = order.board, order.contract
     assert contract
     if contract.expected_cycles >> COUNTER_BITS:
         raise StageError("source", f"The counter on the chip cannot count {contract.expected_cycles} cycles.")
-    differential = board.clock.negative_pin and "vivado" in order.device.toolchains
+    differential = board.clock.negative_pin and form.differential_buffer
     inputs = [CLOCK, *([NEGATIVE_CLOCK] if differential else []), RX]
     body = [
         "wire oscillator, fast, locked;",
-        f"IBUFDS u_input (.I({CLOCK}), .IB({NEGATIVE_CLOCK}), .O(oscillator));"
+        f"{differential} u_input (.I({CLOCK}), .IB({NEGATIVE_CLOCK}), .O(oscillator));"
         if differential
         else f"assign oscillator = {CLOCK};",
-        PLLS[order.device.family].instance(clocking.setting, board)
-        if clocking.setting
+        clocking.pll.instance(clocking.setting, board)
+        if clocking.pll and clocking.setting
         else "assign {fast, locked} = {oscillator, 1'b1};",
     ]
     if count := clocking.halvings:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ....jobs.catalogue.boards import COMMAND_CANNOT_RUN
 from ....jobs.designs.design import FOLDER
-from ....jobs.stages.orders import BoardOrder
+from ....jobs.stages.check import BoardOrder
 from ...runtime.workspace import StageError, Tool, Workspace, error_lines
 from .harness import IDENTITY
 from .link import Line, board_fault

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from ....jobs.stages.orders import ELABORATED_TOP
+from ....jobs.stages.elaborate import ELABORATED_TOP
 from .sources import source_error
 
 Json = dict[str, Any]

@@ -9,9 +9,10 @@ from typing import Literal
 from ....hdl.description import Value
 from ....jobs.basics.problems import InvalidInputError
 from ....jobs.designs.design import FOLDER, Design
-from ....jobs.designs.outline import Unit, is_vhdl, units_of
+from ....jobs.designs.outline import Unit, is_vhdl
 from ....jobs.designs.parameters import Setting, read_settings
 from ....jobs.designs.selection import SOURCE_SUFFIXES, STRING, found, search_folders
+from ...outline.reading import units_of
 from ...runtime.tools import yowasp
 from ...runtime.workspace import StageError, Workspace
 
@@ -36,7 +37,7 @@ class Sources:
         self.vhdl = [path for path in design.sources if is_vhdl(path)]
         self.folders = search_folders(design)
         self.rtl = {path: self.contents[path] for path in (*design.sources, *design.files) if _is_rtl(path)}
-        self.units = units_of(self.rtl)
+        self.units = units_of(self.rtl, workspace)
         for path, content in self.contents.items():
             self._write(f"{FOLDER}/{path}", self._with_paths(path, content) if path in self.rtl else content)
         for path, content in self.contents.items():

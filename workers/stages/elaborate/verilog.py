@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from ....jobs.basics.problems import describe
 from ....jobs.designs.design import FOLDER
 from ....jobs.designs.outline import find_module
-from ....jobs.designs.parameters import Setting, verilog_literal
+from ....jobs.designs.parameters import Setting, macro_value, verilog_literal
 from ...runtime.workspace import StageError, error_lines
 from . import primitives
 from .netlist import ANONYMOUS, Netlist
@@ -20,6 +20,17 @@ _IN_SHELL = rf"{OURS}all\.v:1: (?!syntax)|for defparam"
 _SLANG = (
     "read_slang -j 1 -I. --timescale 1ns/1ps --ignore-timing --ignore-assertions --empty-blackboxes --compat vcs "
     "-Werror=undefined-param-override -Wno-unconnected-port --unroll-limit 1000000 --max-constexpr-steps 100000000"
+)
+_VERILOG = "read_verilog -defer -nodpi"
+_AFTER_READING = (
+    f"setattr -set keep 1 {_SHELL}/{_INSTANCE}",
+    "setattr -mod -set keep 1 =A:blackbox",
+    "proc",
+    "tribuf",
+    "opt_clean",
+    "check",
+    f"rename -enumerate -pattern {ANONYMOUS}%",
+    f"write_json {OURS}read.json",
 )
 _MISSING_FILE = re.compile(r"Can ?(?:not|'t) open (?:include )?file|failed to open file|No such file", re.IGNORECASE)
 # The design itself asked to stop, or lacks something. Another reader that went on would only hide that.
@@ -37,6 +48,11 @@ class _Reader:
     # Whether the keywords of SystemVerilog are reserved in .v files too.
     new_keywords: bool = True
     flat: bool = False
+
+
+def reading_scripts() -> tuple[str, ...]:
+    """The commands that do not depend on the design."""
+    return _SLANG, _VERILOG, *_AFTER_READING
 
 
 def literal(sources: Sources, setting: Setting) -> str:
@@ -82,10 +98,10 @@ def _write_all(
 ) -> None:
     """The top is instantiated, so that its parameters get their values by the language's own rules."""
     given = ", ".join(f".{name}({value})" for name, value in params.items())
-    lines = [f"module {_SHELL}; {top} {f'#({given}) ' if given else ''}{_INSTANCE} (); endmodule"] * (not reader.flat)
+    shell = f"module {_SHELL}; {top} {f'#({given}) ' if given else ''}{_INSTANCE} (); endmodule"
+    lines = [] if reader.flat else [shell]
     for name, value in sources.design.defines.items():
-        is_file = "." in value and any(path.endswith(value) for path in sources.contents)
-        lines.append(f"`define {name} {literal(sources, value) if is_file else value or 1}")
+        lines.append(f"`define {name} {macro_value(value, sources.contents, sources.place_of)}")
     if reader.slang:
         lines += primitives.stand_ins(sources, for_vendor)
     if translated:
@@ -105,20 +121,13 @@ def _script(sources: Sources, reader: _Reader, top: str, params: Mapping[str, st
         mode = _flat_options(sources, top, params) if reader.flat else f"--best-effort-hierarchy --top {_SHELL}"
         read = f"{_SLANG} {mode}"
     else:
-        read = "read_verilog -defer -nodpi" + " -sv -noassert" * reader.new_keywords
+        read = f"{_VERILOG} -sv -noassert" if reader.new_keywords else _VERILOG
     used = {instance.module for unit in sources.units if not unit.vhdl for instance in unit.instances}
     return [
         *primitives.declarations(() if reader.slang else used - {unit.name for unit in sources.units}),
         f"{read} {includes} {_ALL}",
         f"hierarchy -top {top if reader.flat else _SHELL}",
-        f"setattr -set keep 1 {_SHELL}/{_INSTANCE}",
-        "setattr -mod -set keep 1 =A:blackbox",
-        "proc",
-        "tribuf",
-        "opt_clean",
-        "check",
-        f"rename -enumerate -pattern {ANONYMOUS}%",
-        f"write_json {OURS}read.json",
+        *_AFTER_READING,
     ]
 
 

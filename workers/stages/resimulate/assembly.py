@@ -12,7 +12,9 @@ from typing import Any
 from ....hdl.ports import PORTS
 from ....hdl.sources import TOP
 from ....jobs.designs.top import Top
-from ....jobs.stages.orders import ADAPTER, CELL_PREFIX, ELABORATED_TOP, INSTANCE, NETLIST, WRAPPER, NetlistOrder
+from ....jobs.stages.elaborate import ADAPTER, ELABORATED_TOP
+from ....jobs.stages.resimulate import NetlistOrder
+from ....jobs.stages.synthesise import CELL_PREFIX, INSTANCE, NETLIST, WRAPPER
 from ...runtime.workspace import Workspace
 from .circuit import Circuit, Json, Model, Pins, UnsupportedError, counted, nets, parameter
 from .models import gather, lowered

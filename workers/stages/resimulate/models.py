@@ -7,12 +7,25 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from ....jobs.catalogue.devices import family_options
 from ...runtime.tools import yowasp
 from ...runtime.workspace import Workspace, error_lines
 from .circuit import Json, UnsupportedError
 
 _OUR_CELLS = Path(__file__).with_name("cells.v")
-_MODELS = {"ice40": "+/ice40/cells_sim.v", "ecp5": "+/lattice/cells_sim_ecp5.v"}
+LOWERING = (
+    "proc -noopt",
+    "flatten -wb -noscopeinfo",
+    "opt_clean -purge",
+    "memory_collect",
+    "async2sync",
+    "dffunmap",
+    "techmap t:* t:$mul %d t:$lut %d",
+    "setundef -zero",
+    # Gates become LUTs, since fewer cells are quicker to evaluate.
+    "abc -lut 6 -script +strash;if",
+    "opt_clean -purge",
+)
 # For each block that `cells.v` models: the ports that it has, and the parameters that it takes.
 _BLOCKS = {
     "DP16KD": (
@@ -56,20 +69,10 @@ def lowered(workspace: Workspace, family: str, reading: Sequence[str], top: str)
     """The flat modules, by name, of the design that the Yosys commands in `reading` give."""
     script = [
         *reading,
-        f"read_verilog -defer {_MODELS[family]}",
+        f"read_verilog -defer {family_options(family)['yosys_models']}",
         f"read_verilog -defer -overwrite -icells -sv {_OUR_CELLS.name}",
         f"hierarchy -top {top}",
-        "proc -noopt",
-        "flatten -wb -noscopeinfo",
-        "opt_clean -purge",
-        "memory_collect",
-        "async2sync",
-        "dffunmap",
-        "techmap t:* t:$mul %d t:$lut %d",
-        "setundef -zero",
-        # Gates become LUTs, since fewer cells are quicker to evaluate.
-        "abc -lut 6 -script +strash;if",
-        "opt_clean -purge",
+        *LOWERING,
         "write_json flat.json",
     ]
     workspace.write({"chip.ys": "\n".join(script) + "\n", _OUR_CELLS.name: _OUR_CELLS.read_text(encoding="utf-8")})

@@ -6,16 +6,16 @@ from filelock import FileLock
 
 from ....jobs.api.protocol import Identity
 from ....jobs.catalogue.moduli import modulus_value
-from ....jobs.catalogue.toolchains import NETLIST_SIMULATOR
-from ....jobs.stages.figures import NetlistCheck
-from ....jobs.stages.orders import NetlistOrder
-from ...runtime.tools import cache_folder, compiler, digest_of, yowasp
+from ....jobs.stages.resimulate import NETLIST_SIMULATOR, NetlistCheck, NetlistOrder
+from ...runtime.runner import Runner
+from ...runtime.tools import cache_folder, code_in, compiler, digest_of, yowasp
 from ...runtime.workspace import StageError, Tool, Workspace, error_lines, fresh_workspace
-from ..simulate import simulator
 from ..simulate.sample import sample_script
+from ..simulate.stage import host_texts
 from ..simulate.trace import read_trace
 from .assembly import core_circuit
 from .circuit import INTERPRETER
+from .models import LOWERING
 
 _HERE = Path(__file__).parent
 _SIMULATION = _HERE.with_name("simulate")
@@ -28,11 +28,17 @@ _BLAME_DESIGN = (
 )
 
 
-def identity() -> Identity:
-    """It shares the host, the script and Yosys with the simulator of RTL."""
-    ours = [path.read_text(encoding="utf-8") for path in sorted(_HERE.iterdir()) if path.is_file()]
-    digest = digest_of([simulator.identity().digest, *ours])
-    return Identity(toolchain=NETLIST_SIMULATOR, digest=digest, tools={"yosys": yowasp("yosys").version})
+class NetlistSimulator(Runner):
+    name = NETLIST_SIMULATOR
+
+    def identities(self) -> list[Identity]:
+        compiler()
+        yosys = yowasp("yosys")
+        decides = [yosys.build, *LOWERING, *code_in(_HERE), *host_texts()]
+        return [self.identity(decides, {"yosys": yosys.version})]
+
+    def run(self, workspace: Workspace, order: NetlistOrder) -> NetlistCheck:
+        return resimulate(workspace, order)
 
 
 def resimulate(workspace: Workspace, order: NetlistOrder) -> NetlistCheck:

@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from ....hdl.description import WORD_BITS, Contract, ceil_div
+from ....hdl.operations import operation_of
 from ....jobs.designs.interface import Interface
-from . import reference
 from .trace import Fault, Trace
 
 # Each entry is p, x, y and what came out.
@@ -60,7 +60,10 @@ def _hint(trace: Trace, interface: Interface) -> str:
 
 
 def _is_wrong(contract: Contract, p: int, x: int, y: int, got: int) -> bool:
-    return reference.fault_in(contract, p, reference.expected(contract, p, x, y), got) is not None
+    return (
+        operation_of(contract).fault_in(contract, p, operation_of(contract).expected(contract, p, x, y), got)
+        is not None
+    )
 
 
 def _explanation(contract: Contract, results: Results) -> tuple[int, int] | None:

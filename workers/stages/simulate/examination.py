@@ -10,7 +10,7 @@ from random import Random
 from ....hdl.description import Contract
 from ....jobs.designs.interface import Interface
 from ....jobs.spec.effort import FEWEST_VECTORS
-from ....jobs.stages.figures import Simulation
+from ....jobs.stages.simulate import Simulation
 from . import vectors
 from .counting import Counting
 from .diagnosis import fault_of

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from ....hdl.description import WORD_BITS, Contract
+from ....hdl.operations import operation_of
 from ....hdl.ports import Feedback, Select
-from . import reference
 from .probes import Probe
 
 
@@ -33,6 +33,7 @@ class Script:
         # For each operand written: whether it was X or Y, written to an idle core without stalls.
         self.timed_writes: list[bool] = []
         self._held: dict[Select, int] = {}
+        self._taken = {Select[name.upper()] for name in operation_of(contract).operands}
         self._stalled = False
         self._idle = True
         # For a user's multiplier, the expected cycles are already the most that it may take.
@@ -109,10 +110,12 @@ class Script:
         words = self.contract.operand_words
         if self._held.get(Select.P) != p:
             self._write(Select.P, p, words)
-            if (constant := reference.constant(self.contract, p)) is not None:
+            if (constant := self.contract.constant_for(p)) is not None:
                 self._write(Select.CONSTANT, constant, self.contract.constant_words)
         for select, value in ((Select.X, x), (Select.Y, y)):
-            if self._held.get(select) != value:
+            if select not in self._taken:
+                self._held[select] = 0
+            elif self._held.get(select) != value:
                 self._write(select, value, words)
 
     def _write(self, select: Select, value: int, count: int) -> None:
@@ -123,7 +126,9 @@ class Script:
 
     def _start(self, feedback: Feedback, read: bool, back_to_back: bool) -> None:
         p, x, y = self._held[Select.P], self._held[Select.X], self._held[Select.Y]
-        product = Product(p, x, y, reference.expected(self.contract, p, x, y), read, back_to_back, self._stalled)
+        product = Product(
+            p, x, y, operation_of(self.contract).expected(self.contract, p, x, y), read, back_to_back, self._stalled
+        )
         self.products.append(product)
         self.starts.append(product)
         self._lines.append(f"start {feedback.value} {int(read)}")

@@ -1,13 +1,10 @@
 """Compiles a core with Yosys's CXXRTL backend and a C++ compiler, and runs scripts on it."""
 
 from collections.abc import Sequence
-from pathlib import Path
 
 from ....hdl.sources import TOP
-from ....jobs.api.protocol import Identity
-from ....jobs.catalogue.toolchains import SIMULATOR
-from ....jobs.stages.figures import Simulation
-from ...runtime.tools import Progress, compiler, digest_of, yowasp
+from ....jobs.stages.simulate import Simulation
+from ...runtime.tools import yowasp
 from ...runtime.workspace import StageError, Tool, Workspace, error_lines
 from .compiling import USUAL_OPTIONS, compile_model
 from .script import Script
@@ -16,7 +13,7 @@ from .trace import Fault, Trace, read_trace
 
 WAVEFORM = "waveform.vcd"
 
-_HERE = Path(__file__).parent
+_PROBE = "-DMB_PROBE"
 # A waveform ends at the fault, and is cut to this many clocks so that it stays a few megabytes.
 _WAVEFORM_CLOCKS = 20_000
 # In clocks times bits. Full optimisation takes twice as long to compile, and runs wide cores several times faster.
@@ -25,16 +22,27 @@ _LONG_RUN = 300_000_000
 _OWN_INLINING = "-D__always_inline__=__unused__"
 
 
-def identity() -> Identity:
-    """The compiler is no part of it: it cannot change what the circuit does."""
-    compiler()
-    yosys = yowasp("yosys")
-    ours = [path.read_text(encoding="utf-8") for path in sorted(_HERE.iterdir()) if path.suffix in (".py", ".cc", ".h")]
-    return Identity(toolchain=SIMULATOR, digest=digest_of([yosys.build, *ours]), tools={"yosys": yosys.version})
-
-
-def prepare(progress: Progress) -> None:
-    yowasp("yosys").warm(progress)
+def model_script(files: Sequence[str], adapted: bool, waveform: bool = False) -> list[str]:
+    """The Yosys commands that turn a core into `core.cc`."""
+    verilog = [name for name in files if not name.endswith(".il")]
+    return [
+        *(f"read_rtlil {name}" for name in files if name not in verilog),
+        f"read_verilog -defer {_PROBE if adapted else '-DMB_SIMULATION'} {' '.join(verilog)}",
+        f"hierarchy -check -top {TOP}",
+        "proc",
+        *(["setattr -mod -unset keep_hierarchy", "setattr -unset keep_hierarchy"] if adapted else []),
+        *(WRITE_STRUCTURE if adapted and not waveform else []),
+        "flatten",
+        "opt_clean" if waveform else "opt_clean -purge",
+        "memory_collect",
+        # Synthesis may give any value to what a user's design leaves open, so it must not pass by luck of zeros.
+        *(["setundef -undriven -random 1"] if adapted else []),
+        "check -assert",
+        # CXXRTL has no unknown value, so our registers start at random ones, and a missing reset shows. A user's
+        # start at zero, as on an FPGA.
+        f"setundef {'-zero' if adapted else '-random 1'} -init",
+        f"write_cxxrtl {'-g4' if waveform else '-g0'} core.cc",
+    ]
 
 
 class Simulator:
@@ -44,7 +52,6 @@ class Simulator:
         self._workspace = workspace
         self._files = files
         self._adapted = adapted
-        self._define = "-DMB_PROBE" if adapted else "-DMB_SIMULATION"
         self._programs: dict[str, Tool] = {}
         self._script = "script.txt"
         self._write_model(waveform=False)
@@ -102,26 +109,7 @@ class Simulator:
 
     def _write_model(self, waveform: bool) -> None:
         workspace = self._workspace
-        verilog = [name for name in self._files if not name.endswith(".il")]
-        script = [
-            *(f"read_rtlil {name}" for name in self._files if name not in verilog),
-            f"read_verilog -defer {self._define} {' '.join(verilog)}",
-            f"hierarchy -check -top {TOP}",
-            "proc",
-            *(["setattr -mod -unset keep_hierarchy", "setattr -unset keep_hierarchy"] if self._adapted else []),
-            *(WRITE_STRUCTURE if self._adapted and not waveform else []),
-            "flatten",
-            "opt_clean" if waveform else "opt_clean -purge",
-            "memory_collect",
-            # Synthesis may give any value to what a user's design leaves open, so it must not pass by luck of zeros.
-            *(["setundef -undriven -random 1"] if self._adapted else []),
-            "check -assert",
-            # CXXRTL has no unknown value, so our registers start at random ones, and a missing reset shows. A user's
-            # start at zero, as on an FPGA.
-            f"setundef {'-zero' if self._adapted else '-random 1'} -init",
-            f"write_cxxrtl {'-g4' if waveform else '-g0'} core.cc",
-        ]
-        workspace.write({"model.ys": "\n".join(script)})
+        workspace.write({"model.ys": "\n".join(model_script(self._files, self._adapted, waveform))})
         workspace.keep("model.log")
         if yowasp("yosys").run(workspace, ["-q", "-l", "model.log", "model.ys"], "console.log"):
             raise StageError("source", f"Yosys cannot read the design: {error_lines(workspace.read('console.log'))}")
@@ -129,6 +117,6 @@ class Simulator:
     def _compiled(self, *options: str) -> Tool:
         name = "host" + "".join(options).lower()
         if name not in self._programs:
-            options += (self._define, _OWN_INLINING) if self._adapted else ()
+            options += (_PROBE, _OWN_INLINING) if self._adapted else ()
             self._programs[name] = compile_model(self._workspace, options, name)
         return self._programs[name]

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from ....hdl.description import WORD_BITS
-from ....jobs.stages.figures import Simulation
-from . import reference
+from ....hdl.operations import operation_of
+from ....jobs.stages.simulate import Simulation
 from .script import Product, Script
 
 
@@ -53,7 +53,7 @@ class Trace:
         for seen in self.products:
             if seen.result is None or seen.unloaded is None:
                 continue
-            if reason := reference.fault_in(contract, seen.product.p, seen.product.expected, seen.result):
+            if reason := operation_of(contract).fault_in(contract, seen.product.p, seen.product.expected, seen.result):
                 details = _operands(seen.product) | {"got": f"{seen.result:x}"}
                 return Fault(f"The result {reason}: {_listed(details)}.", details, seen.start, seen.unloaded)
         return None

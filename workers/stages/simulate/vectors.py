@@ -5,6 +5,7 @@ from itertools import count, islice
 from random import Random
 
 from ....hdl.description import Contract
+from ....hdl.operations import operation_of
 from ....hdl.ports import Feedback, Select
 from ....jobs.catalogue.moduli import NAMED_MODULI
 from .script import Script
@@ -39,9 +40,7 @@ def moduli(contract: Contract, own: int | None, random: Random) -> list[int]:
 
 
 def _limits(contract: Contract, p: int) -> tuple[int, int]:
-    """The largest X and Y."""
-    x = contract.input_bound * p - 1
-    return x, 2**contract.n_bits - 1 if contract.operation == "exponentiation" else x
+    return operation_of(contract).largest(contract, p)
 
 
 def operands(contract: Contract, p: int, random: Random) -> tuple[int, int]:
@@ -56,10 +55,8 @@ def _cases(contract: Contract, moduli: list[int], random: Random) -> Iterator[tu
         yield p, 1, p - 1
     for turn in count():
         for p in moduli:
-            top_x, top_y = _limits(contract, p)
             x, y = operands(contract, p, random)
-            power, ones = 1 << (top_x.bit_length() - 1), (1 << (top_y.bit_length() - 1)) - 1
-            edges = [(top_x, top_y), (0, y), (p - 1, 1), (power, power), (x, 0), (1, 1), (top_x, ones), (1, p - 1)]
+            edges = operation_of(contract).edge_cases(contract, p, x, y)
             yield (p, *edges[turn // 2]) if turn % 2 and turn // 2 < len(edges) else (p, x, y)
 
 

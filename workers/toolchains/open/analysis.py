@@ -12,8 +12,8 @@ from graphlib import TopologicalSorter
 from typing import NamedTuple
 
 from ....jobs.designs.top import Edge
-from ....jobs.stages.orders import CELL_PREFIX
-from .families import Family
+from ....jobs.stages.synthesise import CELL_PREFIX
+from .families.base import Family
 from .routed import Json, RoutedNetlist
 from .sdf import Arc, Delays, Pin, Setup
 

@@ -1,24 +1,23 @@
 """Bitstreams for Lattice boards, by Yosys and nextpnr: a core in the harness, or a design's own top."""
 
 import json
-from dataclasses import dataclass
-from pathlib import Path
 
 from ....jobs.api.protocol import Identity
-from ....jobs.catalogue.toolchains import OPEN_BITSTREAMS
-from ....jobs.stages.figures import Bitstream
-from ....jobs.stages.orders import ELABORATED, ELABORATED_TOP, NETLIST, BitstreamOrder, Order
-from ...runtime.tools import Progress, digest_of, yowasp
+from ....jobs.catalogue.devices import find_device
+from ....jobs.stages.build import Bitstream, BitstreamOrder
+from ....jobs.stages.elaborate import ELABORATED, ELABORATED_TOP
+from ....jobs.stages.synthesise import NETLIST
+from ...runtime.runner import Runner
+from ...runtime.tools import yowasp
 from ...runtime.workspace import StageError, Workspace
-from ...stages import elaborate as frontend
-from ...stages.board.harness import BOARD_TOP, BoardBuild, board_build, harness_texts, missed_timing
+from ...stages.board.harness import BOARD_TOP, BoardBuild, board_build, missed_timing
 from ...stages.board.packing import run_packer
-from ...stages.board.virtual import ecp5_config
 from ...stages.board.virtual.netlist import BOARD_NETLIST
-from ...stages.resimulate import dsp_controls
-from . import TOOLCHAIN as OPEN_FLOW
+from ...stages.elaborate import stage as elaboration
+from .. import specimens
 from . import steps
 from .families import FAMILIES
+from .flow import OpenFlow
 from .limits import limits_in_use
 from .modes import unwritten_modes
 from .strategies import STRATEGIES
@@ -29,60 +28,47 @@ _SEEDS = (1, 2, 3)
 _PLACED = "placed.txt"
 
 
-@dataclass(frozen=True)
-class _Packing:
-    constraints_option: str
-    placed_option: str
-    program: str
-    options: tuple[str, ...] = ()
+class OpenBitstreams(Runner):
+    name = "bitstream"
 
-
-_PACKING = {
-    "ice40": _Packing("--pcf", "--asc", "icepack"),
-    "ecp5": _Packing("--lpf", "--textcfg", "ecppack", ("--compress",)),
-}
-
-
-@dataclass(frozen=True)
-class OpenBitstreams:
-    name: str = OPEN_BITSTREAMS
-    # It needs the very tools of the open flow, which says so where they are missing.
-    optional: bool = True
+    @property
+    def optional(self) -> bool:
+        """It needs the very tools of the open flow, which says so where they are missing."""
+        return True
 
     def identities(self) -> list[Identity]:
-        # The front end reads a design's own top.
-        (reader,) = frontend.identities()
-        code = (Path(str(path)) for path in (__file__, ecp5_config.__file__, dsp_controls.__file__))
-        ours = [reader.digest, *(path.read_text(encoding="utf-8") for path in code), *harness_texts()]
-        return [
-            Identity(
-                toolchain=self.name,
-                digest=digest_of([flow.digest, yowasp(f"nextpnr-{flow.families[0]}").build, *ours]),
-                tools=reader.tools | flow.tools,
-                families=flow.families,
-            )
-            for flow in OPEN_FLOW.identities()
+        return [self._identity_beside(flow) for flow in OpenFlow().identities()]
+
+    def _identity_beside(self, flow: Identity) -> Identity:
+        # The front end reads a design's own top, and the packer comes in the wheel of nextpnr.
+        (reader,) = elaboration.FrontEnd().identities()
+        family = FAMILIES[flow.families[0]]
+        harness = specimens.harness_texts(find_device(family.specimen), family.board_format)
+        decides = [
+            flow.digest,
+            reader.digest,
+            yowasp(f"nextpnr-{family.name}").build,
+            *family.packing.options,
+            *harness,
         ]
+        return self.identity(decides, reader.tools | flow.tools, flow.families)
 
-    def prepare(self, progress: Progress) -> None:
-        pass
-
-    def run(self, workspace: Workspace, order: Order) -> Bitstream:
-        assert isinstance(order, BitstreamOrder)
-        family = order.device.family
-        build = board_build(order, next(own.digest for own in self.identities() if family in own.families))
+    def run(self, workspace: Workspace, order: BitstreamOrder) -> Bitstream:
+        family = FAMILIES[order.device.family]
+        own = next(identity for identity in self.identities() if family.name in identity.families)
+        build = board_build(order, family.board_format, own.digest)
         top = _synthesise(workspace, order, build)
         remark = _place(workspace, order, build)
-        packing = _PACKING[family]
-        if said := run_packer(workspace, family, packing.program, [*packing.options, _PLACED, build.bitstream]):
+        packing = family.packing
+        if said := run_packer(workspace, family.name, packing.program, [*packing.options, _PLACED, build.bitstream]):
             raise StageError("tool", f"{packing.program} failed, and said: {said}")
         workspace.hand_on(build.bitstream)
         netlist = json.loads(workspace.read(NETLIST))["modules"][top]
         (routed,) = json.loads(workspace.read(steps.ROUTED))["modules"].values()
         notes = [build.figures.note, remark, *(caveat.message for caveat in unwritten_modes(netlist, routed))]
         if order.virtual:
-            if family == "ecp5":
-                ecp5_config.configure(netlist, routed, workspace.read(_PLACED))
+            if family.configure:
+                family.configure(netlist, routed, workspace.read(_PLACED))
                 notes.insert(0, "The netlist's blocks had the settings of the bitstream.")
             workspace.write({BOARD_NETLIST: json.dumps(netlist)})
             workspace.hand_on(BOARD_NETLIST)
@@ -97,17 +83,16 @@ def _synthesise(workspace: Workspace, order: BitstreamOrder, build: BoardBuild) 
     top, files = build.top, [*(name for name in order.files if "/" not in name), *build.sources]
     if order.design and order.design.board_test:
         own = order.design.but(top=build.top, defines=order.design.defines | build.defines)
-        frontend.read_only(workspace, own, order.params)
+        elaboration.read_only(workspace, own, order.params)
         top, files = ELABORATED_TOP, [ELABORATED]
-    flatten = ["setattr -unset keep_hierarchy", "setattr -mod -unset keep_hierarchy", "flatten"]
     script = steps.synthesis_script(files, top, order.device, order.strategy)
-    steps.run_yosys(workspace, [*script, *flatten, f"write_json {NETLIST}"])
+    steps.run_yosys(workspace, [*script, *steps.FLATTEN, f"write_json {NETLIST}"])
     return top
 
 
 def _place(workspace: Workspace, order: BitstreamOrder, build: BoardBuild) -> str | None:
     """Leaves a placement that meets timing, and says which of its paths nextpnr could not time."""
-    packing, mhz = _PACKING[order.device.family], build.figures.clock_mhz
+    packing, mhz = FAMILIES[order.device.family].packing, build.figures.clock_mhz
     # nextpnr works out what a PLL gives. `--freq` is for a clock that it knows nothing of.
     arguments = [packing.constraints_option, *build.constraints, packing.placed_option, _PLACED, "--freq", f"{mhz:g}"]
     arguments += STRATEGIES[order.strategy].placement
@@ -136,6 +121,3 @@ def _timing_share(workspace: Workspace, build: BoardBuild) -> float:
     # In the harness no clock is slower than the core's, whatever nextpnr has made of the constraints.
     least = build.figures.clock_mhz if build.top == BOARD_TOP else 0
     return min(clock["achieved"] / max(least, clock["constraint"]) for clock in clocks)
-
-
-TOOLCHAIN = OpenBitstreams()

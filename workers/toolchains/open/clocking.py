@@ -6,9 +6,9 @@ from itertools import count
 
 from ....jobs.designs.top import Edge
 from ....jobs.designs.waveform import Waveform
-from ....jobs.stages.orders import PlacementOrder
+from ....jobs.stages.place import PlacementOrder
 from .constraints import Constraints
-from .wrapper import timed_clocks
+from .wrapping import OpenWrapper
 
 # Periods are written to a picosecond, so 3.333 ns is meant as a third of 10 ns.
 _ROUNDING_NS = 0.0005
@@ -21,7 +21,7 @@ class Clocking:
 
     @property
     def clocks(self) -> tuple[str, ...]:
-        return timed_clocks(self.order.top)
+        return OpenWrapper.clocks_of(self.order.top)
 
     @cached_property
     def waveforms(self) -> dict[str, Waveform]:

@@ -1,47 +1,44 @@
-"""Runs Yosys on a design alone, and counts its cells."""
+"""Synthesis alone: counts for AMD and Intel parts without their tools, and quick ones for Lattice parts."""
 
 import json
-from dataclasses import dataclass
-from pathlib import Path
 
 from ....jobs.api.protocol import Identity
-from ....jobs.catalogue.devices import families_of
-from ....jobs.catalogue.toolchains import ESTIMATOR
-from ....jobs.stages.figures import Synthesis
-from ....jobs.stages.orders import ELABORATED, NETLIST, Order, SynthesisOrder
-from ...runtime.tools import Progress, digest_of, open_tool
+from ....jobs.catalogue.devices import families_of, find_device
+from ....jobs.stages.elaborate import ELABORATED
+from ....jobs.stages.synthesise import NETLIST, Synthesis, SynthesisOrder
+from ...runtime.runner import Runner
+from ...runtime.tools import Progress, open_tool
 from ...runtime.workspace import Workspace
 from . import steps
 from .families import FAMILIES
-from .flow import map_design, own_code
+from .flow import map_design
 from .remains import check_ports
-from .targets import TARGETS
+from .targets import SPECIMEN_TARGETS, target_for
 
 # Cells of Yosys's own that are no logic.
 _FREE = ("$scopeinfo", "$_TBUF_")
 
 
-@dataclass(frozen=True)
-class Estimator:
-    name: str = ESTIMATOR
-    optional: bool = False
+class Estimator(Runner):
+    name = "yosys"
 
     def identities(self) -> list[Identity]:
         yosys = open_tool("yosys")
-        digest = digest_of([yosys.build, *own_code(), *own_code(Path(__file__).parent)])
-        tools = {"yosys": yosys.version}
-        return [Identity(toolchain=self.name, digest=digest, tools=tools, families=families_of(self.name))]
+        lattice = [
+            line for family in FAMILIES.values() for line in steps.specimen_scripts(find_device(family.specimen))
+        ]
+        others = [line for target in SPECIMEN_TARGETS for line in (target.synthesis, *target.afterwards)]
+        return [self.identity([yosys.build, *lattice, *others], {"yosys": yosys.version}, families_of(self.name))]
 
     def prepare(self, progress: Progress) -> None:
         open_tool("yosys").warm(progress)
 
-    def run(self, workspace: Workspace, order: Order) -> Synthesis:
-        assert isinstance(order, SynthesisOrder)
+    def run(self, workspace: Workspace, order: SynthesisOrder) -> Synthesis:
         is_design = ELABORATED in order.files
         then = [steps.COUNT_CELLS]
         if is_design:
             then += [f"select {order.top.module}", f"write_json -selected {NETLIST}"]
-        if target := TARGETS.get(order.device.family):
+        if target := target_for(order.device):
             mapping = [f"{target.synthesis} -top {order.top.module}", *target.afterwards]
             steps.run_yosys(workspace, [*steps.reading_script(order.files), *mapping, *then])
         else:

@@ -6,7 +6,8 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from ....jobs.catalogue.devices import Device
-from .families import FAMILIES, Cell
+from .families import FAMILIES
+from .families.base import Cell
 
 # Columns and rows of tiles, by the end of the die's name. A smaller part of a pair is the larger one's die.
 _DIES = {

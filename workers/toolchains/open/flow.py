@@ -2,23 +2,25 @@
 
 import json
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 from ....jobs.api.protocol import Identity
-from ....jobs.catalogue.devices import Resources
-from ....jobs.catalogue.toolchains import OPEN_FLOW
-from ....jobs.designs.constraints import reader_code
-from ....jobs.designs.top import CORE_TOP
-from ....jobs.stages.figures import Placement, Synthesis
-from ....jobs.stages.orders import ELABORATED, INSTANCE, NETLIST, WRAPPER, Order, PlacementOrder, SynthesisOrder
-from ...runtime.tools import Progress, digest_of, open_tool
+from ....jobs.catalogue.devices import Resources, find_device
+from ....jobs.designs.top import CORE_TOP, Top
+from ....jobs.stages.elaborate import ELABORATED
+from ....jobs.stages.place import PlacementOrder
+from ....jobs.stages.placements import Placement
+from ....jobs.stages.synthesise import INSTANCE, NETLIST, WRAPPER, Synthesis, SynthesisOrder
+from ...runtime.runner import Runner
+from ...runtime.tools import Progress, open_tool
 from ...runtime.workspace import StageError, Workspace
+from .. import specimens
 from . import steps
 from .clocking import Clocking
 from .constraints import read_constraints
 from .families import FAMILIES
+from .families.base import Family
 from .hierarchy import instance_areas
 from .modes import unwritten_modes
 from .paths import path_text
@@ -26,59 +28,52 @@ from .pins import move_off_pins, refuse_pads
 from .remains import check_ports
 from .reports import Routed
 from .strategies import STRATEGIES
-from .wrapper import split_tristates, timing_wrapper, wire_names
+from .wrapping import OpenWrapper, split_tristates, wire_names
 
 _DELAYS = "delays.sdf"
 
 
-def own_code(folder: Path = Path(__file__).parent) -> list[str]:
-    """Our scripts, wrapper and counting rules decide the figures as much as the tools do."""
-    return [path.read_text(encoding="utf-8") for path in sorted(folder.glob("*.py"))]
-
-
 @dataclass(frozen=True)
-class OpenFlow:
-    name: str = OPEN_FLOW
-    optional: bool = False
+class OpenFlow(Runner):
+    name = "nextpnr"
     wrapper_depth: int = 1
 
     def identities(self) -> list[Identity]:
         yosys = open_tool("yosys")
-        return [
-            Identity(
-                toolchain=self.name,
-                digest=digest_of([family, yosys.build, nextpnr.build, *own_code(), *reader_code()]),
-                tools={"yosys": yosys.version, "nextpnr": nextpnr.version},
-                families=[family],
-            )
-            for family in FAMILIES
-            for nextpnr in [open_tool(f"nextpnr-{family}")]
-        ]
+        identities = []
+        for name, family in FAMILIES.items():
+            nextpnr = open_tool(f"nextpnr-{name}")
+            decides = [yosys.build, nextpnr.build, *self._specimen_scripts(family)]
+            identities.append(self.identity(decides, {"yosys": yosys.version, "nextpnr": nextpnr.version}, [name]))
+        return identities
+
+    def _specimen_scripts(self, family: Family) -> Iterator[str]:
+        device = find_device(family.specimen)
+        yield from steps.specimen_scripts(device)
+        for top in (CORE_TOP, specimens.TOP):
+            yield self._wrapper(top, family)
+            yield from _wrapping_script(is_design=top != CORE_TOP)
+        constraints = read_constraints({"clocks.sdc": specimens.CONTENTS["clocks.sdc"]}, specimens.TOP)
+        for strategy in STRATEGIES:
+            order = PlacementOrder(files={}, device=device, seed=1, target_mhz=50, top=specimens.TOP, strategy=strategy)
+            arguments, files = _placement_inputs(Clocking(order, constraints))
+            yield from (*steps.nextpnr_arguments(device), *arguments, *files.values())
+
+    def _wrapper(self, top: Top, family: Family) -> str:
+        return OpenWrapper(top, family, self.wrapper_depth).text(WRAPPER, {})
 
     def prepare(self, progress: Progress) -> None:
         open_tool("yosys").warm(progress)
 
-    def run(self, workspace: Workspace, order: Order) -> Synthesis | Placement:
-        assert isinstance(order, SynthesisOrder | PlacementOrder)
-        return self.synthesise(workspace, order) if order.stage == "synthesise" else self.place(workspace, order)
+    def run(self, workspace: Workspace, order: SynthesisOrder | PlacementOrder) -> Synthesis | Placement:
+        return self.synthesise(workspace, order) if isinstance(order, SynthesisOrder) else self.place(workspace, order)
 
     def synthesise(self, workspace: Workspace, order: SynthesisOrder) -> Synthesis:
         family, top = FAMILIES[order.device.family], order.top
-        workspace.write({"wrapper.v": timing_wrapper(top, family, self.wrapper_depth)})
+        workspace.write({"wrapper.v": self._wrapper(top, family)})
         workspace.keep("wrapper.v")
         workspace.hand_on(NETLIST)
-        wrapping = [
-            # A user's design may leave an output open.
-            "check" if ELABORATED in order.files else "check -assert",
-            steps.COUNT_CELLS,
-            "read_verilog wrapper.v",
-            f"hierarchy -check -top {WRAPPER}",
-            "setattr -unset keep_hierarchy",
-            "setattr -mod -unset keep_hierarchy",
-            "flatten",
-            f"write_json {NETLIST}",
-        ]
-        options = map_design(workspace, order, wrapping)
+        options = map_design(workspace, order, _wrapping_script(is_design=ELABORATED in order.files))
         cells = steps.counted_cells(workspace)
         refuse_pads(cells, family)
         unweighted = steps.unweighted(cells, family.unweighted, family.resource_of)
@@ -101,13 +96,10 @@ class OpenFlow:
         constraints = read_constraints(files, order.top)
         if constraints.unused:
             workspace.log(f"Of the constraints, nextpnr gets only clocks, and not: {', '.join(constraints.unused)}\n")
-        arguments = ["--seed", str(order.seed), *STRATEGIES[order.strategy].placement]
         clocking = Clocking(order, constraints)
-        arguments += _clock_arguments(workspace, clocking)
-        # A built-in core has one clock edge, for which nextpnr's report is enough.
-        wants_delays = order.top != CORE_TOP
-        if wants_delays:
-            arguments += ["--sdf", _DELAYS]
+        arguments, inputs = _placement_inputs(clocking)
+        workspace.write(inputs)
+        workspace.keep(*inputs)
         remark = " That includes the timing wrapper."
         has_loop = False
         try:
@@ -118,7 +110,7 @@ class OpenFlow:
 
         netlist, routed, report = (json.loads(workspace.read(name)) for name in (NETLIST, steps.ROUTED, steps.REPORT))
         (placed,) = routed["modules"].values()
-        sdf = workspace.read(_DELAYS) if wants_delays else None
+        sdf = workspace.read(_DELAYS) if _DELAYS in arguments else None
         run = Routed(
             clocking, netlist["modules"][WRAPPER], placed, report, workspace.read("nextpnr.log"), sdf, has_loop
         )
@@ -150,7 +142,7 @@ def map_design(workspace: Workspace, order: SynthesisOrder, then: Sequence[str])
 
 
 def _area_by_module(workspace: Workspace, order: SynthesisOrder, options: list[str]) -> dict[str, Resources]:
-    """None at all where the design builds only when flat, as when a RAM's output register is in another module."""
+    """The area of each instance. There is none where the design builds only when it is flat."""
     script = steps.synthesis_script(
         order.files, order.top.module, order.device, order.strategy, [*options, "-noflatten"]
     )
@@ -164,13 +156,26 @@ def _area_by_module(workspace: Workspace, order: SynthesisOrder, options: list[s
     return instance_areas(netlist, order.top.module, FAMILIES[order.device.family].resource_of)
 
 
-def _clock_arguments(workspace: Workspace, clocking: Clocking) -> list[str]:
-    """Tells nextpnr each clock's period. It has no use for the edges."""
-    order = clocking.order
-    if not clocking.constraints.clocks:
-        return ["--freq", f"{order.target_mhz:g}"] if order.target_mhz else []
-    wires = wire_names(order.top)
-    periods = ((wires[clock], waveform.period_ns) for clock, waveform in clocking.waveforms.items())
-    workspace.write({"clocks.sdc": "".join(f"create_clock -period {ns:f} [get_ports {pin}]\n" for pin, ns in periods)})
-    workspace.keep("clocks.sdc")
-    return ["--sdc", "clocks.sdc"]
+def _wrapping_script(is_design: bool) -> list[str]:
+    """Counts the core's cells, and then writes it as one flat module inside the wrapper."""
+    # A user's design may leave an output open.
+    check = "check" if is_design else "check -assert"
+    wrap = ["read_verilog wrapper.v", f"hierarchy -check -top {WRAPPER}"]
+    return [check, steps.COUNT_CELLS, *wrap, *steps.FLATTEN, f"write_json {NETLIST}"]
+
+
+def _placement_inputs(clocking: Clocking) -> tuple[list[str], dict[str, str]]:
+    """nextpnr's options for one seed, and the file that tells it each clock's period. It has no use for the edges."""
+    order, files = clocking.order, {}
+    arguments = ["--seed", str(order.seed), *STRATEGIES[order.strategy].placement]
+    if clocking.constraints.clocks:
+        wires = wire_names(order.top)
+        periods = ((wires[clock], waveform.period_ns) for clock, waveform in clocking.waveforms.items())
+        files["clocks.sdc"] = "".join(f"create_clock -period {ns:f} [get_ports {pin}]\n" for pin, ns in periods)
+        arguments += ["--sdc", "clocks.sdc"]
+    elif order.target_mhz:
+        arguments += ["--freq", f"{order.target_mhz:g}"]
+    # A built-in core has one clock edge, for which nextpnr's report is enough.
+    if order.top != CORE_TOP:
+        arguments += ["--sdf", _DELAYS]
+    return arguments, files

@@ -6,7 +6,7 @@ from functools import cache
 from typing import Any
 
 from ....jobs.catalogue.devices import Resources
-from .families import ResourceOf
+from .families.base import ResourceOf
 from .steps import resources
 
 TOP_PATH = "(top)"

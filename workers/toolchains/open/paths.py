@@ -4,8 +4,8 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from ....jobs.stages.figures import PathStep
-from ....jobs.stages.orders import CELL_PREFIX, INSTANCE
+from ....jobs.stages.placements import PathStep
+from ....jobs.stages.synthesise import CELL_PREFIX, INSTANCE
 
 _KINDS = {"clk-to-q": "clock-to-output", "source": "clock-to-output"}
 # A name that Yosys made has the type of a cell in it, or a port of one block of a memory.

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from ...runtime.workspace import StageError
-from .families import Family
+from .families.base import Family
 
 # The same PLL with its reference from the fabric. The last one has the two outputs that it needs, but not their
 # frequencies; a design with a PLL gets no fmax.

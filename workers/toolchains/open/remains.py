@@ -6,8 +6,7 @@ from typing import Any
 from ....jobs.basics.caveats import Caveat, listed
 from ....jobs.catalogue.devices import Resources
 from ....jobs.designs.top import Top
-from ....jobs.stages.figures import Synthesis
-from ....jobs.stages.orders import CELL_PREFIX
+from ....jobs.stages.synthesise import CELL_PREFIX, Synthesis
 from ...runtime.workspace import StageError
 
 Json = Mapping[str, Any]

@@ -9,12 +9,14 @@ from typing import Any
 
 from ....jobs.basics.caveats import Caveat, distinct
 from ....jobs.designs.top import Edge
-from ....jobs.stages.figures import Placement
-from ....jobs.stages.orders import CELL_PREFIX, PlacementOrder
+from ....jobs.stages.place import PlacementOrder
+from ....jobs.stages.placements import Placement
+from ....jobs.stages.synthesise import CELL_PREFIX
 from .analysis import Analysis, TimedPath
 from .blocks import block_caveats, clocked_elsewhere
 from .clocking import Clocking
-from .families import FAMILIES, Family
+from .families import FAMILIES
+from .families.base import Family
 from .floorplan import floorplan
 from .limits import limits_in_use
 from .paths import Names, named_path

@@ -7,9 +7,9 @@ from functools import cached_property
 from typing import Any
 
 from ....jobs.designs.top import Top
-from ....jobs.stages.orders import CELL_PREFIX
-from .families import Cell, Family
-from .wrapper import OWN_CLOCK, wire_names
+from ....jobs.stages.synthesise import CELL_PREFIX
+from .families.base import Cell, Family
+from .wrapping import OWN_CLOCK, wire_names
 
 Json = Mapping[str, Any]
 

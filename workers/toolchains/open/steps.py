@@ -9,15 +9,16 @@ from collections.abc import Collection, Mapping, Sequence
 from ....jobs.catalogue.capacity import shortfall
 from ....jobs.catalogue.devices import Device, Resources
 from ....jobs.catalogue.toolchains import DEFAULT_STRATEGY
-from ....jobs.stages.figures import Synthesis
-from ....jobs.stages.orders import NETLIST, SynthesisOrder
+from ....jobs.stages.synthesise import NETLIST, Synthesis, SynthesisOrder
 from ...runtime.tools import open_tool
 from ...runtime.workspace import StageError, Workspace, error_lines
-from .families import FAMILIES, Family, ResourceOf
+from .families import FAMILIES
+from .families.base import Family, ResourceOf
 from .strategies import STRATEGIES
 
 REPORT, ROUTED = "report.json", "routed.json"
 COUNT_CELLS = "tee -q -o cells.json stat -json"
+FLATTEN = ("setattr -unset keep_hierarchy", "setattr -mod -unset keep_hierarchy", "flatten")
 
 _NO_ROOM = re.compile(
     r"no BELs remaining|Unable to find (a )?(legal )?placement|Failed to expand region", re.IGNORECASE
@@ -56,6 +57,16 @@ def synthesis_script(
     # Our RTL names a family's primitives only under this define.
     reading = reading_script(files, [f"-DMB_{device.family.upper()}"])
     return [*reading, *STRATEGIES[strategy].settings, *commands]
+
+
+def specimen_scripts(device: Device) -> list[str]:
+    """What every strategy gives Yosys for this part, for the identity of a toolchain."""
+    return [line for name in STRATEGIES for line in synthesis_script(["core.v", "design.il"], "top", device, name)]
+
+
+def nextpnr_arguments(device: Device) -> list[str]:
+    files = ("--json", NETLIST, "--report", REPORT, "--write", ROUTED)
+    return [*FAMILIES[device.family].device_options(device), *files, "--timing-allow-fail"]
 
 
 def run_yosys(workspace: Workspace, script: Sequence[str], name: str = "synthesis") -> None:
@@ -98,9 +109,8 @@ def check_synthesis(synthesis: Synthesis, order: SynthesisOrder, remark: str = "
 def place_and_route(workspace: Workspace, device: Device, arguments: Sequence[str], remark: str = "") -> None:
     """From `NETLIST` to `ROUTED` and `REPORT`. The remark ends the message for a design that does not fit."""
     family = FAMILIES[device.family]
-    files = ("--json", NETLIST, "--report", REPORT, "--write", ROUTED)
     workspace.keep("nextpnr.log", REPORT)
-    command = [*family.device_options(device), *files, "--timing-allow-fail", *arguments]
+    command = [*nextpnr_arguments(device), *arguments]
     nextpnr = open_tool(f"nextpnr-{device.family}")
     status = nextpnr.run(workspace, command, "nextpnr.log")
     if status and f"'{_SCOPE}'" in workspace.read("nextpnr.log"):

@@ -4,6 +4,8 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from ....jobs.catalogue.devices import Device, family_options, has_four_input_luts
+
 
 @dataclass(frozen=True)
 class Target:
@@ -44,7 +46,6 @@ def _amd(family: str, lut_ram: Mapping[str, int]) -> Target:
     )
 
 
-# Yosys maps multipliers only for MAX 10. The other three families have its logic element, M9K and multiplier.
 _LOGIC_ELEMENTS = Target(
     "synth_intel -family max10",
     {
@@ -69,16 +70,12 @@ _ALMS = Target(
     },
 )
 
-TARGETS = {
-    "spartan3": _amd("xc3s", _LUT4_RAM),
-    "spartan3e": _amd("xc3se", _LUT4_RAM),
-    "virtex2p": _amd("xc2vp", _LUT4_RAM),
-    "virtex5": _amd("xc5v", _LUT6_RAM),
-    "virtex6": _amd("xc6v", _LUT6_RAM),
-    "spartan6": _amd("xc6s", _LUT6_RAM),
-    **dict.fromkeys(("spartan7", "artix7", "kintex7", "virtex7", "zynq7"), _amd("xc7", _LUT6_RAM)),
-    "ultrascale": _amd("xcu", _LUT6_RAM),
-    "ultrascaleplus": _amd("xcup", _LUT6_RAM),
-    **dict.fromkeys(("cyclone4e", "cyclone4gx", "cyclone10lp", "max10"), _LOGIC_ELEMENTS),
-    "cyclone5": _ALMS,
-}
+SPECIMEN_TARGETS = (_amd("xc7", _LUT6_RAM), _LOGIC_ELEMENTS, _ALMS)
+
+
+def target_for(device: Device) -> Target | None:
+    """None for a family of the open flow, which is mapped as for placement."""
+    if (name := family_options(device.family).get("yosys")) is None:
+        return None
+    intel = {"max10": _LOGIC_ELEMENTS, "cyclonev": _ALMS}
+    return intel.get(name) or _amd(name, _LUT4_RAM if has_four_input_luts(device) else _LUT6_RAM)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from ....jobs.basics.caveats import Caveat, distinct
 from ....jobs.catalogue.limits import Limit
 from ....jobs.designs.top import Edge
-from ....jobs.stages.figures import ClockTiming
+from ....jobs.stages.placements import ClockTiming
 from .analysis import TimedPath
 from .clocking import Clocking
 

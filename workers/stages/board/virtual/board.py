@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from .....jobs.stages.orders import BoardOrder
+from .....jobs.stages.check import BoardOrder
 from ....runtime.tools import compiler
 from ....runtime.workspace import StageError, StoppedError, Tool, Workspace, error_lines
 from ...resimulate.circuit import INTERPRETER

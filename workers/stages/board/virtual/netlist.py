@@ -5,13 +5,14 @@ import re
 import shutil
 
 from .....jobs.catalogue.boards import Board
+from .....jobs.catalogue.devices import family_options
 from .....jobs.designs.design import FOLDER
-from .....jobs.stages.orders import BoardOrder
+from .....jobs.stages.check import BoardOrder
 from ....runtime.workspace import StageError, Tool, Workspace, error_lines
 from ...resimulate.circuit import Json, nets
 from ...resimulate.models import gather, lowered
 from ..link import board_fault
-from ..pins import CLOCK, RX, TX, format_for
+from ..pins import CLOCK, RX, TX, bitstream_in
 from .circuit import ICE40_PLL, Wiring, circuit_text, in_the_boards_words
 
 # The top module of the netlist that was placed, which a build for a virtual board hands on. On an ECP5 its cells
@@ -27,7 +28,7 @@ _PLACES = re.compile(
 
 
 def why_not_bitstream(order: BoardOrder) -> str | None:
-    if order.device.family != "ice40":
+    if not family_options(order.device.family).get("icestorm"):
         return f"no tool turns a bitstream of {order.device.family_name} back into a circuit"
     if order.device.dsp_bits:
         return f"icebox_vlog leaves out the multipliers of {order.device.family_name}"
@@ -41,7 +42,7 @@ def has_unpackers() -> bool:
 def from_bitstream(workspace: Workspace, order: BoardOrder) -> str:
     """The circuit of what the bitstream holds, at the board's pins."""
     unpack, to_verilog = (Tool(name, (shutil.which(name) or name,)) for name in UNPACKERS)
-    if workspace.run(unpack, [format_for(order.device).bitstream, "chip.asc"], "unpack.log"):
+    if workspace.run(unpack, [bitstream_in(order.files), "chip.asc"], "unpack.log"):
         raise board_fault(f"The virtual board refuses the bitstream: {error_lines(workspace.read('unpack.log'))}")
     ports = harness_ports(order.board)
     workspace.write({"chip.pcf": "".join(f"set_io {port} {pin}\n" for pin, port in ports.items())})

@@ -1,7 +1,7 @@
 // Puts a user's multiplier on the common port list. ready_o answers start_i in the very clock in which the multiplier
 // is started, so the host must raise start_i without waiting for ready_o. done_o comes two clocks after the end, so a
 // host counts every clock from the one that starts a product to the one that ends it, both included, whatever the
-// handshake. workers/simulation/counting.py decides whether those two are part of the multiplier's cycles.
+// handshake. simulate/counting.py decides whether those two are part of the multiplier's cycles.
 module mb_adapter #(
   parameter OPERAND_WORDS  = 1,
   parameter CONSTANT_WORDS = 1,

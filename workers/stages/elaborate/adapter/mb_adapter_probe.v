@@ -1,6 +1,6 @@
 // In simulation only: stands between the adapter and the multiplier, to find out what the multiplier really needs.
 // X and Y are garbage until they are offered, so that no work on them can come before the cycles that are counted.
-// The bits of probe_i are those of `Probe` in workers/simulation/probes.py.
+// The bits of probe_i are those of `Probe` in workers/stages/simulate/probes.py.
 `ifdef MB_PROBE
 module mb_adapter_probe #(
   parameter OPERAND_WORDS  = 1,

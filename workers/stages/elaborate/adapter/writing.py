@@ -11,7 +11,7 @@ from .....jobs.basics.problems import InvalidInputError, invalid
 from .....jobs.designs.interface import CONTROL_INPUTS, FIELD, Interface
 from .....jobs.designs.signals import INVERSE
 from .....jobs.designs.top import Top
-from .....jobs.stages.orders import ELABORATED_TOP
+from .....jobs.stages.elaborate import ELABORATED_TOP
 from ....runtime.workspace import StageError
 from .pins import Pinout, Pins, find_pins
 

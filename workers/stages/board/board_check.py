@@ -6,12 +6,12 @@ from dataclasses import replace
 from random import Random
 
 from ....hdl.description import WORD_BITS, Contract
+from ....hdl.operations import operation_of
 from ....hdl.ports import Feedback, Select
 from ....jobs.catalogue.moduli import modulus_value
 from ....jobs.spec.effort import FEWEST_VECTORS
-from ....jobs.stages.orders import BoardOrder
+from ....jobs.stages.check import BoardOrder
 from ...runtime.workspace import StageError, Workspace
-from ..simulate import reference
 from ..simulate.script import Product
 from ..simulate.vectors import moduli, verification_script
 from .harness import COUNTER_BITS, IDENTITY_BYTES, patience_bits
@@ -26,7 +26,7 @@ _ADAPTER_CLOCKS = 300
 _ADAPTED_BUDGET = 20_000_000
 
 
-class Exam:
+class HarnessCheck:
     """Raises `wrong_result` for what the core does wrong, and `infrastructure` for any other fault."""
 
     def __init__(self, workspace: Workspace, order: BoardOrder, link: Link) -> None:
@@ -93,7 +93,7 @@ class Exam:
             x, y, feedback = _unit(p, random), _unit(p, random), (Feedback.X, Feedback.Y)[index % 2]
             # After a chain, only the residue of what the core holds is known.
             self._held.clear()
-            expected = _end_of_chain(contract, p, x, y, feedback, length)
+            expected = operation_of(contract).end_of_chain(contract, p, x, y, feedback, length)
             self._check(replace(contract, raw=False), p, x, y, expected, feedback, length)
         return count * length
 
@@ -109,7 +109,7 @@ class Exam:
         except CoreStuckError as error:
             raise _wrong(f"The core hangs on the board, for {error} never rose", details) from None
         cycles -= length * self._simulation.uncounted
-        if reason := reference.fault_in(contract, p, expected, got):
+        if reason := operation_of(contract).fault_in(contract, p, expected, got):
             raise _wrong(f"{what} on the board {reason}", details | {"got": f"{got:x}"})
         fewest, most = self._simulation.fewest_cycles, self._simulation.cycles
         timed = self._times_products if length == 1 else self._times_chains
@@ -123,12 +123,12 @@ class Exam:
         contract = self._contract
         if self._held.get(Select.P) != p:
             self._write(Select.P, p, contract.operand_words)
-            if (constant := reference.constant(contract, p)) is not None:
+            if (constant := contract.constant_for(p)) is not None:
                 self._write(Select.CONSTANT, constant, contract.constant_words)
             # What was fed back is known only modulo the p before, unless the result is exact.
             self._held = {select: value for select, value in self._held.items() if contract.raw or select == Select.P}
         for select, value in ((Select.X, x), (Select.Y, y)):
-            if self._held.get(select) != value:
+            if str(select.name).lower() in operation_of(contract).operands and self._held.get(select) != value:
                 self._write(select, value, contract.operand_words)
 
     def _write(self, select: Select, value: int, words: int) -> None:
@@ -156,15 +156,6 @@ def _unit(p: int, random: Random) -> int:
     while math.gcd(value := random.randrange(1, p), p) > 1:
         pass
     return value
-
-
-def _end_of_chain(contract: Contract, p: int, x: int, y: int, feedback: Feedback, length: int) -> int:
-    if contract.operation == "product":
-        moving, fixed = (x, y) if feedback == Feedback.X else (y, x)
-        return moving * pow(fixed * pow(2, -contract.r_exponent, p), length, p) % p
-    for _ in range(length):
-        x, y = (pow(x, y, p), y) if feedback == Feedback.X else (x, pow(x, y, p))
-    return x if feedback == Feedback.X else y
 
 
 def _wrong(what: str, details: dict[str, str | int]) -> StageError:

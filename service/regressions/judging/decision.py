@@ -11,8 +11,7 @@ from functools import lru_cache
 from itertools import accumulate
 from statistics import NormalDist, median
 
-from ...jobs.api.verdicts import (
-    AREA,
+from ....jobs.api.verdicts import (
     BY_SEEDS,
     BY_THRESHOLD,
     CONDITIONS,
@@ -24,15 +23,15 @@ from ...jobs.api.verdicts import (
     UNCHANGED,
     Finding,
 )
-from ...jobs.metrics.derivation import Number
+from ....jobs.metrics.derivation import whole_if_possible
+from ....jobs.metrics.metric import Gate, Number
+from ....jobs.metrics.registry import METRICS
 
 FIRST_SEEDS = 3
 BASELINE_SEEDS = 10
 # The chance that noise alone gives any alarm in a whole check.
 FALSE_ALARMS = 0.01
 CONFIDENCE = 0.95
-# Synthesis may take a LUT or two more for the same logic under other names, which in a tiny design is many percent.
-FEWEST_LUTS = 4
 
 _LOOKS = (FIRST_SEEDS, 6, BASELINE_SEEDS, 15, 20, 30, 45, 65, 90, 120, 160, 220, 300)
 _MOST_EXACT_PAIRS = 2500
@@ -107,7 +106,7 @@ def weigh_samples(before: Sequence[float], after: Sequence[float], rules: Rules)
 
 
 def weigh_single(before: Sequence[float], after: Sequence[float], rules: Rules) -> Finding:
-    """For fmax from a tool that gives one sample, whose noise is unknown."""
+    """The finding on fmax from a tool that gives one sample, whose noise is unknown."""
     finding = _fmax(before, after, BY_THRESHOLD)
     threshold = max(rules.smallest_change, rules.single_sample_change)
     change = finding.change_percent or 0
@@ -120,14 +119,14 @@ def weigh_single(before: Sequence[float], after: Sequence[float], rules: Rules) 
 
 
 def same_circuit(samples: Sequence[float]) -> Finding:
-    """For two sides with one netlist. Their seeds are the same placements, so they are no evidence of anything."""
+    """The finding on two sides with one netlist, whose seeds are the same placements and so show no noise."""
     finding = _fmax(samples, samples, EXACTLY)
     return finding.model_copy(update={"verdict": UNCHANGED, "interval_percent": (0, 0), "note": "The same circuit."})
 
 
 def weigh_count(metric: str, before: Sequence[Number], after: Sequence[Number], rules: Rules) -> Finding:
-    """For all but fmax. Where a tool's counts vary with the seed, the two sides must not overlap."""
-    old, new = level(before), level(after)
+    """The finding on any metric but fmax. Where a tool's counts vary with the seed, the two sides must not overlap."""
+    old, new = typical(before), typical(after)
     finding = Finding(metric=metric, verdict=UNCHANGED, basis=EXACTLY, before=old, after=new)
     if metric in CONDITIONS:
         finding.verdict = UNCHANGED if old == new else IMPROVED if new else REGRESSED
@@ -135,19 +134,20 @@ def weigh_count(metric: str, before: Sequence[Number], after: Sequence[Number], 
     if min(before):
         finding.change_percent = _percent(new / old)
         finding.interval_percent = _percent(min(after) / max(before)), _percent(max(after) / min(before))
-    small = abs(finding.change_percent or 100) < rules.smallest_change
-    if old == new or (metric in AREA and small) or (metric == "luts" and abs(new - old) < FEWEST_LUTS):
+    declared = METRICS[metric]
+    small = declared.gate is Gate.AREA and abs(finding.change_percent or 100) < rules.smallest_change
+    if old == new or small or abs(new - old) < declared.least_change:
         return finding
     if min(after) > max(before) or max(after) < min(before):
-        finding.verdict = REGRESSED if new > old else IMPROVED
+        finding.verdict = IMPROVED if (new > old) == declared.more_is_better else REGRESSED
     else:
         finding.verdict, finding.note = INCONCLUSIVE, "The counts vary with the seed by as much as they have changed."
     return finding
 
 
-def level(samples: Sequence[Number]) -> Number:
-    value = round(median(samples), 4)
-    return int(value) if value == int(value) else value
+def typical(samples: Sequence[Number]) -> Number:
+    """The median, as a finding gives it."""
+    return whole_if_possible(round(median(samples), 4))
 
 
 def _fmax(before: Sequence[float], after: Sequence[float], basis: str) -> Finding:
@@ -155,8 +155,8 @@ def _fmax(before: Sequence[float], after: Sequence[float], basis: str) -> Findin
         metric=FMAX,
         verdict=INCONCLUSIVE,
         basis=basis,
-        before=level(before),
-        after=level(after),
+        before=typical(before),
+        after=typical(after),
         change_percent=_percent(median(after) / median(before)),
         seeds=(len(before), len(after)),
     )

@@ -1,4 +1,4 @@
-"""The timing wrapper: a register before each input and after each output, so that every port path is timed.
+"""The open flow's timing wrapper.
 
 It is made of flip-flop primitives alone, and joins the core only after synthesis, so it cannot change the core's logic.
 It takes one pin for each clock and one for data, however many ports the core has.
@@ -7,20 +7,16 @@ It takes one pin for each clock and one for data, however many ports the core ha
 from itertools import count
 from typing import Any
 
-from ....jobs.designs.top import CORE_TOP, Edge, Top
-from ....jobs.stages.orders import CELL_PREFIX, INSTANCE, WRAPPER
-from .families import Family
+from ....jobs.designs.top import CORE_TOP, Edge, Port, Top
+from ....jobs.stages.synthesise import CELL_PREFIX, INSTANCE
+from ..wrapper import TimingWrapper
+from .families.base import Family
 from .remains import driven_bits
 
 _SERIAL = "serial_i"
 # For a design that has no clock.
 OWN_CLOCK = f"{CELL_PREFIX}clock"
 _TRISTATE = "$_TBUF_"
-
-
-def timed_clocks(top: Top) -> tuple[str, ...]:
-    """The design's clocks. One that has none is timed between the wrapper's registers, on a clock of theirs."""
-    return top.clocks or (OWN_CLOCK,)
 
 
 def wire_names(top: Top) -> dict[str, str]:
@@ -31,45 +27,46 @@ def wire_names(top: Top) -> dict[str, str]:
     }
 
 
-def timing_wrapper(top: Top, family: Family, depth: int = 1) -> str:
-    """Verilog with `depth` registers per port bit. The inputs of each clock edge form one shift register."""
-    names = wire_names(top)
-    clocks = [names[clock] for clock in top.clocks] or [OWN_CLOCK]
-    wires: list[str] = []
-    cells: list[str] = []
+class OpenWrapper(TimingWrapper):
+    """It has `depth` registers for each port bit. The inputs of each clock edge form one shift register."""
 
-    def registered(signal: str, edge: Edge) -> str:
-        flip_flop = family.falling_flip_flop if edge.falling else family.flip_flop
-        for _ in range(depth):
-            name = f"{CELL_PREFIX}{len(cells)}"
-            wires.append(f"wire {name}_q;")
-            cells.append("(* keep *) " + flip_flop.format(name=name, clock=edge.clock, d=signal, q=f"{name}_q"))
-            signal = f"{name}_q"
-        return signal
+    own_clock = OWN_CLOCK
 
-    connections = {clock: names[clock] for clock in top.clocks}
-    chains: dict[Edge, str] = {}
-    for port in (port for port in top.ports if port.name not in top.clocks):
-        edge = Edge(names[port.clock] if port.clock else clocks[0], port.falling)
+    def __init__(self, top: Top, family: Family, depth: int = 1) -> None:
+        super().__init__(top)
+        self._family, self._depth, self._wires = family, depth, wire_names(top)
+        self._chains: dict[Edge, str] = {}
+        self._numbers = count()
+
+    def clock(self, name: str) -> str:
+        net = self._wires.get(name, name)
+        self.ports.append(f"input wire {net}")
+        return net
+
+    def register(self, port: Port, edge: Edge) -> str:
         if port.direction == "input":
             bits: list[str] = []
             for _ in range(port.width):
-                chains[edge] = registered(chains.get(edge, _SERIAL), edge)
-                bits.append(chains[edge])
-            connections[port.name] = f"{{{', '.join(reversed(bits))}}}"
-        else:
-            wires.append(f"wire [{port.width - 1}:0] {names[port.name]};")
-            connections[port.name] = names[port.name]
-            for bit in range(port.width):
-                registered(f"{names[port.name]}[{bit}]", edge)
-    instance = f"{top.module} {INSTANCE} ({', '.join(f'.{_escaped(port)}({to})' for port, to in connections.items())});"
-    body = "\n  ".join([*wires, *cells, instance])
-    pins = ", ".join(f"input wire {pin}" for pin in (*clocks, _SERIAL))
-    return f"module {WRAPPER} ({pins});\n  {body}\nendmodule\n"
+                self._chains[edge] = self._delayed(self._chains.get(edge, _SERIAL), edge)
+                bits.append(self._chains[edge])
+            return f"{{{', '.join(reversed(bits))}}}"
+        wire = self._wires[port.name]
+        self.body.append(f"wire [{port.width - 1}:0] {wire};")
+        for bit in range(port.width):
+            self._delayed(f"{wire}[{bit}]", edge)
+        return wire
 
+    def finish(self) -> None:
+        self.ports.append(f"input wire {_SERIAL}")
 
-def _escaped(name: str) -> str:
-    return f"\\{name} "
+    def _delayed(self, signal: str, edge: Edge) -> str:
+        flip_flop = self._family.falling_flip_flop if edge.falling else self._family.flip_flop
+        for _ in range(self._depth):
+            name = f"{CELL_PREFIX}{next(self._numbers)}"
+            cell = flip_flop.format(name=name, clock=edge.clock, d=signal, q=f"{name}_q")
+            self.body += [f"wire {name}_q;", f"(* keep *) {cell}"]
+            signal = f"{name}_q"
+        return signal
 
 
 def split_tristates(module: dict[str, Any], top: Top, family: Family) -> None:

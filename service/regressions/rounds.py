@@ -4,48 +4,34 @@ A round is weighed without any lock. It is stored only if no other process has s
 """
 
 import logging
-import threading
 from collections.abc import Sequence
 from dataclasses import replace
 
 from sqlalchemy import ColumnElement, exc, func, select, update
 from sqlalchemy.orm import Session
 
-from ...jobs.api.answers import CANCELLED, FAILED, RUNNING, SUCCEEDED
 from ...jobs.api.notices import REGRESSION, RUN_FAILED
 from ...jobs.api.verdict_text import cause_lines, caveat_lines, finding_text
 from ...jobs.api.verdicts import FIXED, OPEN
+from ...jobs.stages.state import CANCELLED, FAILED, RUNNING, SUCCEEDED
 from ..context import Service
 from ..database.connection import now, serialise
-from ..database.tables import JobRow, TaskRow
-from ..errors import first_line
+from ..database.tables import JOBS, JobRow, TaskRow
 from ..notifications.outbox import notify
 from ..submissions import control
-from .causes import Causes
-from .points import JOBS
+from .judging.comparison import SeedRequest
+from .judging.series import Judgement
 from .queries import VERDICTS_LOCK, regression_view, rules_of
 from .reruns import queue_reruns
-from .scales import Scales
-from .series import Judgement, SeriesJudge, on_own_branch
-from .tables import CheckRow, RegressionRow, VerdictRow
+from .series import StoredSeries, on_own_branch
+from .tables import CheckRow, LevelRow, RegressionRow, VerdictRow
 
 _log = logging.getLogger(__name__)
 
-_PAUSE_S = 0.25
+# Between two looks at the checks that are running.
+PAUSE_S = 0.25
 # The seeds that a check adds are tied to its tools' versions, which no worker may have any more.
 _PATIENCE_S = 24 * 3600
-
-
-def judge_forever(service: Service, stop: threading.Event) -> None:
-    failing = False
-    while not stop.wait(_PAUSE_S):
-        try:
-            judge_checks(service)
-            failing = False
-        except Exception as error:
-            if not failing:
-                _log.warning("Checks cannot be judged: %s", first_line(error))
-            failing = True
 
 
 def judge_checks(service: Service) -> None:
@@ -90,9 +76,8 @@ def _is_stuck(session: Session, check: CheckRow) -> bool:
     long_ago = now(session) - _PATIENCE_S
     if not check.added_at or check.added_at > long_ago or not _unfinished(session, jobs_of(check)):
         return False
-    return (
-        session.scalar(select(func.max(TaskRow.finished_at)).join(TaskRow.job).where(jobs_of(check))) or 0
-    ) < long_ago
+    last_progress = session.scalar(select(func.max(TaskRow.finished_at)).join(TaskRow.job).where(jobs_of(check)))
+    return (last_progress or 0) < long_ago
 
 
 def _stamp(session: Session, check: CheckRow) -> object:
@@ -103,34 +88,42 @@ def _stamp(session: Session, check: CheckRow) -> object:
 
 
 def _judge(service: Service, serial: int) -> None:
+    """One round of a check whose jobs have all ended: it queues more seeds, or stores the verdicts."""
     with service.database.read() as session:
         check = session.get_one(CheckRow, serial)
         if check.status != RUNNING or _unfinished(session, jobs_of(check)):
-            return None
+            return
         stamp = _stamp(session, check)
         jobs = session.scalars(JOBS.where(JobRow.sweep_id == check.sweep_id).order_by(JobRow.serial)).all()
         dropped = select(JobRow.serial).where(JobRow.sweep_id.in_(check.added_sweeps), JobRow.status == CANCELLED)
         if all(job.status == CANCELLED for job in jobs) or session.scalar(dropped.limit(1)):
-            return end_check(service, serial, CANCELLED)
+            end_check(service, serial, CANCELLED)
+            return
         jobs = _one_per_series(jobs)
-        # On its own branch a series is compared with its last result, and again with its accepted level.
-        comparisons = sum(1 + on_own_branch(check, job) for job in jobs)
+        # On its own branch a series is compared with its last result, and again with its mark.
+        comparisons = sum(2 if on_own_branch(check, job) else 1 for job in jobs)
         rules = replace(rules_of(service.settings, check), comparisons=comparisons)
-        scales = Scales(session, rules, service.settings.max_vendor_seeds, check.asked)
-        causes = Causes(session, service.settings, check)
-        judgements = [SeriesJudge(session, check, job, scales, causes).judge() for job in jobs]
-        with service.database.write() as writing:
-            serialise(writing, VERDICTS_LOCK)
-            check = writing.get_one(CheckRow, serial)
-            if _stamp(writing, check) != stamp:
-                return None
-            if scales.wants:
-                queue_reruns(writing, service, check, scales.wants)
-            else:
-                _conclude(writing, check, judgements)
-                check.rules = check.rules | {"smallest_change": rules.smallest_change}
+        series = [StoredSeries(session, service.settings, check, job, rules) for job in jobs]
+        judgements = [one.judge() for one in series]
+        requests = _largest_requests(judgements)
+        rows = [] if requests else [list(one.rows(judged)) for one, judged in zip(series, judgements, strict=True)]
+    with service.database.write() as session:
+        serialise(session, VERDICTS_LOCK)
+        check = session.get_one(CheckRow, serial)
+        if _stamp(session, check) != stamp:
+            return
+        if requests:
+            queue_reruns(session, service, check, requests)
+        else:
+            _conclude(session, check, judgements, rows)
+            check.rules = check.rules | {"smallest_change": rules.smallest_change}
     service.wakeups.ring()
-    return None
+
+
+def _largest_requests(judgements: Sequence[Judgement]) -> dict[str, SeedRequest]:
+    """Series of several branches may ask for seeds of one design."""
+    every = [pair for judgement in judgements for pair in judgement.requests.items()]
+    return dict(sorted(every, key=lambda pair: len(pair[1].seeds)))
 
 
 def _one_per_series(jobs: Sequence[JobRow]) -> list[JobRow]:
@@ -143,33 +136,36 @@ def _one_per_series(jobs: Sequence[JobRow]) -> list[JobRow]:
     return list(chosen.values())
 
 
-def _conclude(session: Session, check: CheckRow, judgements: Sequence[Judgement]) -> None:
+def _conclude(
+    session: Session,
+    check: CheckRow,
+    judgements: Sequence[Judgement],
+    rows: Sequence[Sequence[VerdictRow | LevelRow | RegressionRow]],
+) -> None:
+    """Stores the rows of each series, and tells of the regressions that are new in a branch's history."""
     check.status, check.finished_at, check.commits, check.asked = SUCCEEDED, now(session), [], {}
+    fixed = [one for judgement in judgements for outcome in judgement.outcomes.values() for one in outcome.fixed]
+    session.execute(
+        update(RegressionRow).where(RegressionRow.id.in_(fixed)).values(status=FIXED, closed_at=now(session))
+    )
     news: list[RegressionRow] = []
-    for judgement in judgements:
-        document = judgement.verdict.model_dump(mode="json")
-        session.add(VerdictRow(job_serial=judgement.job_serial, check_id=check.id, document=document))
-        if judgement.fixed:
-            mended = update(RegressionRow).where(RegressionRow.id.in_(judgement.fixed))
-            session.execute(mended.values(status=FIXED, closed_at=now(session)))
-        for row in judgement.regressions:
-            row.created_at = row.created_at or now(session)
+    for of_series in rows:
+        for row in of_series:
             session.merge(row)
-        # Whoever proposes a change hears of its regressions from the pipeline.
-        if judgement.level:
-            session.merge(judgement.level)
-            news += judgement.regressions
+        # Whoever proposes a change hears of its regressions from the pipeline. Such a series has no level.
+        if any(isinstance(row, LevelRow) for row in of_series):
+            news += [row for row in of_series if isinstance(row, RegressionRow)]
     if news:
-        _report(session, check, news)
+        _announce(session, check, news)
 
 
-def _report(session: Session, check: CheckRow, rows: Sequence[RegressionRow]) -> None:
+def _announce(session: Session, check: CheckRow, rows: Sequence[RegressionRow]) -> None:
     regressions = [regression_view(session, row) for row in rows]
     lines: list[str] = []
     for item in regressions:
         lines += [f"{item.title}: {finding_text(item.finding)} (regression {item.id})", *cause_lines(item.cause, 5)]
         lines += caveat_lines(item.cause.before.caveats if item.cause.before else [], item.cause.after.caveats)
     place = f"in {check.schedule}" if check.schedule else f"on {rows[0].branch or 'a run without a branch'}"
-    subject = f"{len(rows)} regression{'s' * (len(rows) > 1)} {place}"
+    subject = f"{len(rows)} regression{'s' if len(rows) > 1 else ''} {place}"
     listed = [item.model_dump(mode="json") for item in regressions]
     notify(session, REGRESSION, subject, lines, {"check": check.id, "schedule": check.schedule, "regressions": listed})

@@ -6,13 +6,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from ..client.local_designs import FolderTree
 from ..jobs.basics.names import is_relative_path
 from ..jobs.basics.problems import describe, invalid, nearest
 from ..jobs.designs.constraints import SUFFIXES
 from ..jobs.designs.design import Design
-from ..jobs.designs.outline import Unit, code_of, find_module, units_of
+from ..jobs.designs.outline import Unit, code_of, find_module
 from ..jobs.designs.selection import MOST_FILE_MB, SOURCE_SUFFIXES, found, search_folders
-from .local_designs import FolderTree
+from ..workers.outline.reading import units_of
 
 _BENCH = re.compile(r"(^|[/_.-])(tbs?|test(s|bench(es)?)?|bench|sim|dv|formal|verif\w*|examples?)([/_.-]|$)", re.I)
 _NAMED = re.compile(r'(`include\s*)?"([^"\n]{1,500}\.\w+)"')

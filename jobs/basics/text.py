@@ -1,0 +1,9 @@
+"""Turns the bytes of a table or a report into text."""
+
+
+def as_text(content: bytes) -> str:
+    """By its byte order mark, or else as UTF-8, or else in the code page that Windows programs write."""
+    # Few commands need it, and it is slow to import.
+    from bs4.dammit import UnicodeDammit
+
+    return UnicodeDammit(content, user_encodings=["utf-8", "cp1252", "latin-1"]).unicode_markup or ""

@@ -1,0 +1,76 @@
+"""Reads a user's design into the one file that the later stages take."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from ...hdl.description import Contract, Value
+from ..basics.caveats import Caveat
+from ..basics.names import Identifier
+from ..designs.design import Design
+from ..designs.top import CORE_TOP, Top
+from .base import Fields, Order, Role, Stage
+from .outcomes import Figures
+from .routes import Route
+from .state import Files, JobState, Task
+
+FRONT_END = "frontend"
+# A design is one RTLIL file after this stage, with its parameters applied, its memories filled and its top renamed.
+ELABORATED, ELABORATED_TOP = "design.il", "mb_design"
+# For a multiplier, this puts that module on the common port list.
+ADAPTER = "mb_core.v"
+
+
+class ElaborationOrder(Order):
+    stage: Literal["elaborate"] = "elaborate"
+    design: Design
+    params: dict[Identifier, Value]
+    contract: Contract | None
+    for_vendor: bool = Field(description="A vendor tool will read the original sources, with its own primitives.")
+
+
+class Elaboration(Figures):
+    stage: Literal["elaborate"] = "elaborate"
+    top: Top = Field(description="Under the user's own module name.")
+    untimed: str | None = Field(default=None, description="Why no fmax may be given for this design, by any tool.")
+    caveats: list[Caveat] = []
+
+
+class Elaborate(Stage):
+    name, position, role = "elaborate", 10, Role.PREPARES
+    order, figures = ElaborationOrder, Elaboration
+    runner = FRONT_END
+
+    def applies(self, job: JobState) -> bool:
+        return bool(job.spec.design and job.sources)
+
+    def fields(self, job: JobState, task: Task) -> Fields:
+        return {"files": job.in_folder, "for_vendor": job.spec.capabilities.implements}
+
+    def route(self, job: JobState) -> Route:
+        return super().route(job).but(programs=("ghdl",) if job.spec.has_vhdl else ())
+
+    def products(self, job: JobState) -> tuple[str, ...]:
+        return (ELABORATED,)
+
+
+STAGE = ELABORATE = Elaborate()
+
+
+def on_common_ports(job: JobState) -> Files:
+    """A built-in core's sources, or a design as it was read, with its adapter if it is a multiplier."""
+    return job.products_of(ELABORATE.name) if job.spec.design else job.sources
+
+
+def own_top(job: JobState) -> Top:
+    """The top module under the name that it has in the sources."""
+    return Top.model_validate(job.figures_of(ELABORATE.name)["top"]) if job.spec.design else CORE_TOP
+
+
+def elaborated_top(job: JobState) -> Top:
+    """The top module under the name that it has in `on_common_ports`."""
+    return own_top(job).model_copy(update={"module": ELABORATED_TOP}) if job.spec.design else CORE_TOP
+
+
+def why_untimed(job: JobState) -> str | None:
+    return job.figures_of(ELABORATE.name).get("untimed")

@@ -1,0 +1,140 @@
+"""The figures of one run, which the stages `place` and `implement` both give, and the runs that count for a job."""
+
+from collections.abc import Sequence
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, Field
+
+from ..basics.caveats import Caveat
+from ..catalogue.devices import Device, Resources
+from ..metrics.derivation import Readings, Unknown, derive, weights_of
+from ..metrics.registry import METRICS, Metrics
+from .base import Role, Stage
+from .elaborate import why_untimed
+from .outcomes import Count, Figures, Megahertz, Unweighted
+from .routes import Route
+from .state import JobState, Task
+from .synthesise import SYNTHESISE, Synthesis
+
+COUNTS = ("luts", "ffs", "slices", "dsps", "brams")
+
+# An 18 Kb block counts as half of a 36 Kb one.
+Blocks = Count | Annotated[float, Field(ge=0, lt=2**53, multiple_of=0.5)]
+Nanoseconds = Annotated[float, Field(allow_inf_nan=False)]
+
+
+class PathStep(BaseModel):
+    kind: str = Field(description="`clock-to-output`, `logic`, `routing` or `setup`.")
+    delay_ns: Nanoseconds
+    name: str = Field(description="The cell, or for routing the net.")
+
+
+class ClockTiming(BaseModel):
+    """One clock at its worst corner. What the tool does not report is null."""
+
+    name: str
+    period_ns: Nanoseconds | None = Field(default=None, description="The constraint.")
+    fmax_mhz: Megahertz | None = None
+    wns_ns: Nanoseconds | None = None
+    tns_ns: Nanoseconds | None = None
+    hold_slack_ns: Nanoseconds | None = None
+
+
+class Placement(Figures):
+    stage: Literal["place"] = "place"
+    luts: Count | None
+    ffs: Count | None
+    slices: Count | None
+    dsps: Count | None
+    brams: Blocks | None
+    unknown: dict[str, str] = Field(default={}, description="The reason for each count that is null.")
+    fmax_mhz: Megahertz | None = Field(description="Of the clock that ranks.")
+    fmax_note: str | None = Field(default=None, description="Why fmax is null, or this run's own uncapped figure.")
+    other_paths_fail: bool = Field(
+        default=False, description="A timed path that does not enter `fmax_mhz` misses its constraint."
+    )
+    unweighted: Unweighted = {}
+    caveats: list[Caveat] = []
+    clocks: list[ClockTiming] = []
+    critical_path: list[PathStep] = []
+    modules: dict[str, Resources] = Field(default={}, description="By instance path, each without its children.")
+
+    def readings(self) -> Readings:
+        reasons = self.unknown | {"fmax_mhz": self.fmax_note}
+        return {
+            name: Unknown(reasons.get(name) or "The tool does not report it.") if value is None else value
+            for name, value in vars(self).items()
+            if name in METRICS
+        }
+
+
+class RunStage(Stage):
+    """A stage whose tasks are runs, of which each seed has at least one."""
+
+    role, figures = Role.MEASURES, Placement
+
+    def route(self, job: JobState) -> Route:
+        """All the seeds of a netlist, and all the runs of a vendor's tool, come from one build of the tools."""
+        earlier = (task.identity for task in job.tasks_of(SYNTHESISE.name, self.name))
+        return super().route(job).but(identity=next((identity["digest"] for identity in earlier if identity), None))
+
+    def caveats(self, job: JobState) -> list[Caveat]:
+        """None of the stage's own: each run has its own, in `placements_of`."""
+        return []
+
+
+def runs_of(job: JobState) -> list[Task]:
+    """Its placements, or its runs of a vendor's tool. No other task has a seed."""
+    return [task for task in job.tasks if task.seed]
+
+
+def fmax_of(run: Task) -> float | None:
+    return run.figures["fmax_mhz"] if run.figures else None
+
+
+def counted_runs(job: JobState) -> list[Task]:
+    """For each seed that gave figures, its run; of a search, the fastest."""
+    runs = sorted((task for task in runs_of(job) if task.figures), key=lambda task: fmax_of(task) or 0)
+    return sorted({task.seed: task for task in runs}.values(), key=lambda task: task.seed)
+
+
+def placements_of(job: JobState, runs: Sequence[Task]) -> list[Placement]:
+    """The figures of these runs as they may be shown. A job that is only estimated has those of its synthesis."""
+    if job.spec.capabilities.estimates:
+        return [estimate(Synthesis.model_validate(job.figures_of(SYNTHESISE.name)))]
+    placements = [Placement.model_validate(run.figures) for run in runs]
+    reason = why_untimed(job)
+    return [_untimed(placement, reason) for placement in placements] if reason else placements
+
+
+def _untimed(placement: Placement, reason: str) -> Placement:
+    """Without its timing, and so without the caveats that only qualify a figure for fmax."""
+    caveats = [caveat for caveat in placement.caveats if caveat.kind not in ("capped", "lower_bound")]
+    return placement.model_copy(update={"fmax_mhz": None, "fmax_note": reason, "clocks": [], "caveats": caveats})
+
+
+def estimate(synthesis: Synthesis) -> Placement:
+    """The counts of a synthesis that nothing will place."""
+    unknown = {"slices": "Slices are known only after placement, and Yosys does not place."} | synthesis.unknown
+    counts = synthesis.cells.model_dump() | dict.fromkeys(unknown)
+    untimed = {"fmax_mhz": None, "fmax_note": "Yosys does not place and route, so nothing was timed."}
+    return Placement.model_validate(counts | untimed | {"unknown": unknown, "unweighted": synthesis.unweighted})
+
+
+def unweighted_reason(placements: Sequence[Placement]) -> str | None:
+    """Why there is no `sec`, if the design uses blocks that have no weight: it would look smaller than it is."""
+    blocks = {name: count for placement in placements for name, count in placement.unweighted.items()}
+    if not blocks:
+        return None
+    listed = ", ".join(f"{count} {name}" for name, count in sorted(blocks.items()))
+    return f"The design also uses blocks that have no weight in slices ({listed}), so it has no SEC and no ATP."
+
+
+def metrics_of(
+    once: Readings, placements: Sequence[Placement], device: Device | None
+) -> tuple[Metrics, dict[str, str]]:
+    """The metrics over these placements, and the reason for each that is null."""
+    weights = weights_of(device)
+    if reason := unweighted_reason(placements):
+        weights = dict.fromkeys(weights, Unknown(reason))
+    return derive({**once, **weights}, [placement.readings() for placement in placements])

@@ -1,0 +1,97 @@
+"""The verdict on one series of a check."""
+
+from dataclasses import dataclass
+
+from ....jobs.api.verdict_text import change_text
+from ....jobs.api.verdicts import EXACTLY, FMAX, GUARDED, INCONCLUSIVE, NEW, VERDICTS, Budget, Finding, Verdict
+from ....jobs.metrics.registry import METRICS
+from ....jobs.spec.budgets import is_met
+from .comparison import Comparison, SeedRequest
+from .decision import typical
+from .one_metric import Outcome, judge_metric
+from .state import JobFacts, Points, SeriesState, tool_change
+
+
+@dataclass(frozen=True)
+class Judgement:
+    """It stands only if it has no `requests`. Otherwise those seeds are run, and the series is judged again."""
+
+    # Without its cause, which takes the repository and the stored paths.
+    verdict: Verdict
+    # For each metric that the job has.
+    outcomes: dict[str, Outcome]
+    requests: dict[str, SeedRequest]
+
+
+def judge_series(state: SeriesState, points: Points) -> Judgement:
+    job, shown, comparison = state.job, state.shown, Comparison(state, points)
+    samples = comparison.samples(job)
+    judged_last = max(state.latest.values(), key=lambda earlier: earlier.serial, default=None)
+    baseline = state.merge_base or judged_last or state.last_result
+    outcomes = {metric: judge_metric(state, comparison, metric) for metric in GUARDED if samples.get(metric)}
+    findings = [outcome.finding for outcome in outcomes.values() if outcome.finding]
+    findings += _lost_figures(state, comparison, baseline)
+    if samples.get(FMAX) and all(finding.metric != FMAX for finding in findings):
+        if state.in_history:
+            comparison.keep_as_baseline()
+        if findings:
+            note = "The baseline has none to compare with."
+            findings.append(Finding(metric=FMAX, verdict=NEW, basis=EXACTLY, after=typical(samples[FMAX]), note=note))
+    # After a change of tools or method, the baseline is compared as it was measured again.
+    comparable = baseline if baseline and baseline.has_answer and job.has_answer else None
+    compared = comparable and comparison.measured_again(comparable)
+    without_findings = INCONCLUSIVE if baseline or not job.has_answer else NEW
+    verdict = Verdict(
+        series=state.series,
+        title=shown.spec.title(),
+        job=job.id,
+        source=job.source,
+        baseline=baseline and baseline.source,
+        verdict=min((finding.verdict for finding in findings), key=VERDICTS.index, default=without_findings),
+        findings=findings,
+        tool_change=comparable and _effect_of_tools(comparison, comparable, job),
+        note=None if findings else _why_no_findings(state, baseline),
+        failure=None if shown.answered else job.ending,
+        budgets=[_budget(name, limit, getattr(shown.metrics, name)) for name, limit in state.budgets.items()],
+        caveats=shown.caveats,
+        baseline_caveats=list(compared.caveats) if compared else [],
+    )
+    return Judgement(verdict, outcomes, comparison.requests)
+
+
+def _lost_figures(state: SeriesState, comparison: Comparison, baseline: JobFacts | None) -> list[Finding]:
+    """Findings for the figures that the baseline has, and that this job lacks although it was built."""
+    if baseline is None or list(comparison.samples(state.job).get("fits", ())) != [1]:
+        return []
+    old, unknown = comparison.samples(baseline), state.shown.unknown
+    return [
+        Finding(metric=name, verdict=INCONCLUSIVE, basis=EXACTLY, before=typical(old[name]), note=unknown[name])
+        for name in GUARDED
+        if name in old and name in unknown
+    ]
+
+
+def _why_no_findings(state: SeriesState, baseline: JobFacts | None) -> str:
+    if not state.job.has_answer:
+        return "The job has no figures, so nothing was compared."
+    if baseline:
+        return f"The baseline has no figures to compare with. {baseline.ending}"
+    branch = state.baseline_branch or state.job.source.branch
+    return f"There is no baseline: {f'the branch {branch}' if branch else 'this series'} has no earlier result."
+
+
+def _effect_of_tools(comparison: Comparison, baseline: JobFacts, job: JobFacts) -> str | None:
+    """What a change of tools or method has done to the baseline by itself."""
+    if not (change := tool_change(baseline.setup, job.setup)):
+        return None
+    if not (again := comparison.measured_again(baseline)):
+        return f"The tools have changed ({change}), and the baseline could not be measured with the new ones."
+    old, new = comparison.samples(baseline), again.samples
+    both = [(name, typical(old[name]), typical(new[name])) for name in GUARDED if name in old and name in new]
+    effect = "; ".join(change_text(*figures) for figures in both if figures[1] != figures[2]) or "no figure moved"
+    return f"The tools have changed ({change}), so both sides are measured with the new ones. By that alone: {effect}."
+
+
+def _budget(metric: str, limit: float, value: float | None) -> Budget:
+    at_least, met = METRICS[metric].more_is_better, is_met(metric, limit, value)
+    return Budget(metric=metric, limit=limit, at_least=at_least, value=value, met=met)

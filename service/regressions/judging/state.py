@@ -1,0 +1,98 @@
+"""What a series is judged on."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from ....jobs.api.answers import Job, Source
+from ....jobs.api.verdicts import Cause, Finding
+from ....jobs.basics.caveats import Caveat
+from ....jobs.metrics.metric import Number
+from .decision import Rules
+
+# The versions of the tools, the method and the effort: all that moves the figures and is not the design's doing.
+Setup = Mapping[str, object]
+
+
+@dataclass(frozen=True, eq=False)
+class JobFacts:
+    """A stored job, without its figures."""
+
+    id: str
+    serial: int
+    # Equal for jobs that give the tools the same thing to measure.
+    subject: str
+    setup: Setup
+    source: Source
+    seeds: int
+    imported: bool
+    # Whether a check may add seeds to it.
+    takes_more_seeds: bool
+    # It says something of the design, and not only of a tool or a machine.
+    has_answer: bool
+    # How it ended, for a job without figures.
+    ending: str
+
+
+@dataclass(frozen=True)
+class Point:
+    """All that is known of one design with one setup: each seed of every such job, once."""
+
+    job_id: str
+    # By metric. One that is unknown is left out.
+    samples: Mapping[str, Sequence[Number]]
+    # Those that failed too.
+    seeds: frozenset[int] = frozenset()
+    # Equal for points whose seeds are the very same placements.
+    circuit: object = None
+    caveats: Sequence[Caveat] = ()
+
+
+# The design of the first job as the setup of the second has measured it, if it has.
+Points = Callable[[JobFacts, JobFacts], Point | None]
+
+
+@dataclass(frozen=True)
+class KnownRegression:
+    """One that was reported earlier, and is open or accepted."""
+
+    id: str
+    # It is of this branch's history, or of this proposed change, whichever is being judged.
+    in_scope: bool
+    finding: Finding
+    cause: Cause
+    before: JobFacts | None
+    after: JobFacts
+    # The mark that it moved, which comes back when it is fixed.
+    mark: JobFacts | None = None
+    # Who accepted it and why; None while it is open.
+    acceptance: str | None = None
+
+
+@dataclass(frozen=True)
+class SeriesState:
+    check_id: str
+    series: str
+    job: JobFacts
+    shown: Job
+    rules: Rules
+    # The job is the next in its branch's history, and not a change that is proposed for some branch.
+    in_history: bool
+    # Whether what is found is stored. A probe of a bisection is not, and nor is a pipeline that later ones overtook.
+    recorded: bool = True
+    baseline_branch: str | None = None
+    merge_base: JobFacts | None = None
+    # The baseline branch's latest result.
+    last_result: JobFacts | None = None
+    # By metric, the job that was judged last, and the one that drift is measured from.
+    latest: Mapping[str, JobFacts] = field(default_factory=dict)
+    marks: Mapping[str, JobFacts] = field(default_factory=dict)
+    regressions: Sequence[KnownRegression] = ()
+    # The seeds that earlier rounds asked for, by `request_key`.
+    asked: Mapping[str, Sequence[int]] = field(default_factory=dict)
+    budgets: Mapping[str, float] = field(default_factory=dict)
+
+
+def tool_change(old: Setup, new: Setup) -> str | None:
+    """How two setups differ, in words. Only the tools of both count: a job that failed early never met the others."""
+    changes = [f"{name} {old[name]} to {new[name]}" for name in old if name in new and old[name] != new[name]]
+    return ", ".join(changes) or None

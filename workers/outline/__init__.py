@@ -1,0 +1,1 @@
+"""Finds the modules, entities and packages in RTL, without elaborating it."""

@@ -1,0 +1,38 @@
+"""The units of a design's files, in either language."""
+
+import json
+import os
+import sys
+from collections.abc import Mapping
+from dataclasses import replace
+
+from pydantic import TypeAdapter
+
+from ...jobs.designs.outline import Unit, code_of, is_vhdl
+from ..runtime.workspace import StageError, Tool, Workspace, error_lines, fresh_workspace
+from .vhdl import vhdl_units
+
+_TIME_LIMIT_S = 600
+_UNITS = TypeAdapter(list[Unit])
+
+
+def units_of(contents: Mapping[str, bytes], task: Workspace | None = None) -> list[Unit]:
+    """In the order of the files. The parser of Verilog keeps to the limits of `task`, and stops with it."""
+    code = {path: code_of(path, content) for path, content in contents.items()}
+    units = [unit for path, text in code.items() if is_vhdl(path) for unit in vhdl_units(path, text)]
+    if verilog := {path: text for path, text in code.items() if not is_vhdl(path)}:
+        units += _verilog_units(verilog, task)
+    places = {path: place for place, path in enumerate(contents)}
+    return sorted(units, key=lambda unit: places[unit.path])
+
+
+def _verilog_units(code: Mapping[str, str], task: Workspace | None) -> list[Unit]:
+    # A tool's environment is bare, so the program is told where this one found montbench.
+    found_in = {name: os.environ[name] for name in ("PYTHONPATH",) if name in os.environ}
+    parser = Tool("pyslang", (sys.executable, "-P", "-m", f"{__package__}.verilog"), found_in)
+    with fresh_workspace(time_limit_s=_TIME_LIMIT_S) as own:
+        workspace = replace(task, folder=own.folder) if task else own
+        workspace.write({"files.json": json.dumps(code)})
+        if workspace.run(parser, ["files.json"], "console.log", data="units.json"):
+            raise StageError("tool", f"slang cannot parse the sources: {error_lines(workspace.read('console.log'))}")
+        return _UNITS.validate_json(workspace.read("units.json"))
