@@ -1,7 +1,9 @@
 PORT ?= 8000
+PYTEST = .venv/bin/pytest -q -n auto --maxprocesses 8
+WHICH = $(if $(CORE),--core $(CORE),--warm)
 export PATH := $(CURDIR)/.venv/bin:$(CURDIR)/.tools/bin:$(PATH)
 
-.PHONY: setup demo dev lint test verify bench docs snapshots
+.PHONY: setup demo dev lint quick test verify bench docs snapshots
 
 setup:
 	@sh scripts/setup.sh
@@ -20,12 +22,18 @@ lint: dev
 	.venv/bin/pyright
 	.venv/bin/lint-imports
 
-test: lint
-	.venv/bin/pytest -q -n auto --maxprocesses 8
+# The tests that need no tool, server or browser.
+quick:
+	@sh scripts/setup.sh dev
+	$(PYTEST) --quick
+
+# With CORE=name, only the tests of that core.
+test: $(if $(CORE),dev,lint)
+	$(PYTEST) $(WHICH)
 
 # The largest sizes and whole suites.
 verify: dev
-	.venv/bin/pytest -q -n auto --maxprocesses 8 -m verify
+	$(PYTEST) $(WHICH) -m verify
 
 # The ratios of docs/performance.md. Native programs for the comparisons: make bench YOSYS=... NEXTPNR_ICE40=...
 bench: export PYTHONPATH = tests

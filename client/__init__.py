@@ -1,6 +1,20 @@
-"""The typed client. These names, and the models in `montbench.jobs.views` that they return, are public."""
+"""The typed client, and the models that it returns. These names are public."""
 
+from ..jobs.api.answers import AlgorithmInfo, Artifact, BoardState, Job, LogChunk, Stage, Sweep, Token, Worker
+from ..jobs.api.claims import ClaimCheck
+from ..jobs.api.notices import Channel, Delivery
+from ..jobs.api.schedules import Schedule, ScheduledRun
+from ..jobs.api.verdicts import HistoryPoint, Regression, Series, SweepCheck
+from ..jobs.catalogue.devices import Device
+from ..jobs.literature.published import Added, Published
+from ..jobs.metrics.registry import Metrics
+from ..jobs.spec.job import JobSpec
+from ..jobs.vendors.imports import Imported
 from .client import Client
 from .connection import ApiError, UnavailableError
 
-__all__ = ["ApiError", "Client", "UnavailableError"]
+__all__ = [
+    "Added", "AlgorithmInfo", "ApiError", "Artifact", "BoardState", "Channel", "ClaimCheck", "Client", "Delivery",
+    "Device", "HistoryPoint", "Imported", "Job", "JobSpec", "LogChunk", "Metrics", "Published", "Regression",
+    "Schedule", "ScheduledRun", "Series", "Stage", "Sweep", "SweepCheck", "Token", "UnavailableError", "Worker",
+]  # fmt: skip

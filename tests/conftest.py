@@ -3,21 +3,44 @@ from contextlib import ExitStack
 
 import pytest
 
+from montbench.hdl.catalogue import algorithms
 from montbench.workers.runtime.tools import yowasp
-from support.data import ROOT
+from montbench.workers.toolchains.open.families import FAMILIES
+from support.data import ROOT, absent_data
+from support.selection import QuickOnly, is_of_core, keep_only
 from support.servers import Postgres
 from support.site import Site
 from support.vendors import Lab
+
+
+def pytest_addoption(parser):
+    parser.addoption("--quick", action="store_true", help="only the tests that need no tool, server or browser")
+    parser.addoption("--core", metavar="NAME", help="only the tests of one built-in core")
+    parser.addoption("--warm", action="store_true", help="compile Yosys and nextpnr before any test's time limit runs")
 
 
 def pytest_configure(config):
     for name in [name for name in os.environ if name.startswith("MONTBENCH_")]:
         del os.environ[name]
     os.environ["PATH"] = os.pathsep.join([str(ROOT / ".tools/bin"), os.environ["PATH"]])
-    # Once, before any test's time limit runs.
-    if not hasattr(config, "workerinput"):
-        for program in ("yosys", "nextpnr-ecp5", "nextpnr-ice40"):
+    if (core := config.option.core) and core not in algorithms():
+        raise pytest.UsageError(f"There is no core {core}. There are: {', '.join(algorithms())}.")
+    if config.option.quick:
+        config.pluginmanager.register(QuickOnly())
+    # Otherwise each is compiled when a test first runs it.
+    if config.option.warm and not hasattr(config, "workerinput"):
+        for program in ("yosys", *(f"nextpnr-{family}" for family in FAMILIES)):
             yowasp(program).warm(print)
+
+
+def pytest_collection_modifyitems(config, items):
+    if core := config.option.core:
+        keep_only(config, items, lambda item: is_of_core(item, core))
+
+
+def pytest_terminal_summary(terminalreporter):
+    for name in absent_data():
+        terminalreporter.write_line(f"NOT TESTED against {name}: it is not beside the checkout.", yellow=True)
 
 
 @pytest.fixture(scope="session")

@@ -26,8 +26,13 @@ def as_far_as(then, now):
     return now
 
 
+def without_method_if_unfinished(answer):
+    """Such a job starts again under the present method, at some moment after the service does."""
+    return {name: value for name, value in answer.items() if name != "method" or answer.get("status") != "queued"}
+
+
 def check_whole(release, settings):
-    then = json.loads((release / "answers.json").read_text())
+    then = json.loads((release / "answers.json").read_text(), object_hook=without_method_if_unfinished)
     with Site(**settings, schedules=False) as site:
         assert as_far_as(then, answers(site)) == then
         jobs = list(site.client.jobs())

@@ -4,12 +4,25 @@ import json
 
 import pytest
 
+from montbench import client
+from montbench.jobs import views
 from support import openapi_changes, surface
 
 JOBS = "paths", "/api/v1/jobs"
 SWEEP = "paths", "/api/v1/sweeps", "post", "requestBody", "content", "application/json", "schema"
 MODELS = "components", "schemas"
 GONE = object()
+
+
+def test_the_models_of_release_0_1_0_still_import_from_where_they_were():
+    names = (
+        "AlgorithmInfo Artifact BoardState Check CoreFacts Job LogChunk Page ParameterInfo ProblemDocument Run Source"
+    )
+    names += " Stage Sweep SweepPreview Token Worker QUEUED RUNNING SUCCEEDED FAILED CANCELLED STATUSES UNFINISHED"
+    names += " Failure JobSpec Metrics Skipped ClockTiming WorkerInfo Problem"
+
+    assert [name for name in names.split() if not hasattr(views, name)] == []
+    assert views.Job is client.Job
 
 
 def test_nothing_breaks_and_every_addition_is_in_the_snapshots():

@@ -10,7 +10,7 @@ from montbench.workers.runtime.workspace import StageError, Workspace
 from montbench.workers.stages.board.harness import BOARD_TOP
 from montbench.workers.stages.board.link import framed, unframed
 from montbench.workers.stages.board.virtual.board import compile_chip
-from support.boards import SMALL, bitstream_order, check_order, examined, open_build
+from support.boards import SMALL, bitstream_order, build_for, check_order, examined
 from support.servers import program
 
 # These would be slow at the usual width. `rsa` is the core whose time depends on its operands.
@@ -28,7 +28,7 @@ def in_harness(folder, chip, job, vectors):
     workspace = Workspace(folder)
     shutil.copy(chip, folder)
     order, files = bitstream_order(job=job)
-    build = open_build(order, "none")
+    build = build_for(order, "none")
     workspace.write(build.files)
     read = f"read_verilog -defer {' '.join([*files, *build.sources])}; hierarchy -top {BOARD_TOP}; rename -top chip"
     read += "; proc; flatten; opt -fast; wreduce"
@@ -42,7 +42,7 @@ def test_the_harness_is_no_algorithm():
 @pytest.mark.parametrize("job", [SMALL, {"algorithm": "r2mm", "n_bits": 1024}], ids=["narrow", "wide"])
 def test_the_harness_is_lint_clean(job, tmp_path):
     order, files = bitstream_order(job=job)
-    build = open_build(order, "none")
+    build = build_for(order, "none")
     Workspace(tmp_path).write(files | build.files)
 
     lint = [program("verilator"), "--lint-only", "-Wall", "--top-module", BOARD_TOP, *files, *build.sources]

@@ -12,7 +12,8 @@ from montbench.jobs.basics.problems import InvalidInputError
 from montbench.jobs.catalogue.capacity import least_needed, shortfall
 from montbench.jobs.catalogue.devices import Resources, devices, families_of, find_device, from_part, known_device
 from montbench.jobs.spec.sweep import expand_sweep
-from support.data import ROOT, SHARED
+from support.data import REAL_REPORTS, ROOT
+from support.report_sets import needs_real
 
 SPELLINGS = {
     "ecp5-85k": ["LFE5U-85F-6BG381C", "lfe5u-85f-6bg381i", "LFE5U-85F-6CABGA381"],
@@ -89,7 +90,6 @@ UNNAMED = [
     *("xc7s50csga324-1", "xcku040-ffva1156-2-e", "EP4CGX150DF31C7", "10CL025YU256I7G", "10AX115S2F45I1SG"),
     *CARDS_AND_MODULES,
 ]
-REPORTS = SHARED / "data" / "vendor-reports"
 # The rows of real reports that give a part's capacity, each with the resource and its number per unit of the row.
 CAPACITY_ROWS = [
     (r"\| (?:Slice|CLB) LUTs\*? .*\| +(\d+) \| +\S+ \|$", "luts", 1),
@@ -219,9 +219,10 @@ def test_the_least_dsps_of_a_vendor_part_are_no_more_than_its_tool_takes(device,
     assert 50 * really < least_needed(demand, True, find_device(device)).dsps <= 100 * really
 
 
+@needs_real
 def test_capacities_are_those_of_real_reports():
     compared = 0
-    for expected in REPORTS.glob("*/expected.json"):
+    for expected in REAL_REPORTS.glob("*/expected.json"):
         device = known_device(json.loads(expected.read_text())["part"])
         text = "\n".join(path.read_text(encoding="latin-1") for path in sorted(expected.parent.iterdir()))
         for pattern, resource, per_unit in CAPACITY_ROWS if device and device.capacity else ():
@@ -229,7 +230,7 @@ def test_capacities_are_those_of_real_reports():
                 assert getattr(device.capacity, resource) == int(row[1].replace(",", "")) * per_unit, device.name
                 compared += 1
 
-    assert compared > 50 or not REPORTS.exists()
+    assert compared > 50
 
 
 def test_the_docs_list_the_catalogue():

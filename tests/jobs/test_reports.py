@@ -7,16 +7,11 @@ import pytest
 from montbench.jobs.basics.problems import InvalidInputError
 from montbench.jobs.vendors import failure_in, placement, read_run
 from support import vendor_reports as made
-from support.data import SHARED
+from support.data import REAL_REPORTS
+from support.report_sets import each_origin, needs_real, report_sets
 from support.vendor_reports import RUNS, files_of, inside
 
-REAL = SHARED / "data/vendor-reports"
 each_tool = pytest.mark.parametrize("tool", RUNS)
-
-
-def real_sets():
-    for expected in sorted(REAL.glob("*/expected.json")):
-        yield expected.parent.name, {path.name: path.read_bytes() for path in expected.parent.iterdir()}
 
 
 def refused(files, *words):
@@ -40,17 +35,15 @@ def test_the_core_is_counted_apart_from_its_wrapper(tool):
         placement(run, None, "ucore")
 
 
-def test_real_reports_give_their_expected_values():
-    sets = dict(real_sets())
-    assert len(sets) >= 24 or not REAL.exists()
-    for name, files in sets.items():
-        expected, got = json.loads(files["expected.json"]), read_run(files).model_dump(mode="json")
-        clocks = expected.pop("clocks")
-        del expected["quirk"], expected["source"]
+@each_origin
+def test_whole_runs_give_their_expected_values(origin):
+    for name, (files, expected) in report_sets(origin).items():
+        got, clocks = read_run(files).model_dump(mode="json"), expected.pop("clocks")
         assert {key: got[key] for key in expected} == expected, name
         assert [{key: clock[key] for key in clocks[0]} for clock in got["clocks"]] == clocks, name
 
 
+@needs_real
 def test_real_reports_give_an_fmax_only_where_it_is_the_designs():
     wanted = {
         "quartus-max10-restricted": (250.0, "Restricted Fmax"),
@@ -61,21 +54,19 @@ def test_real_reports_give_an_fmax_only_where_it_is_the_designs():
         "vivado-vu9p-slr": (None, "no timing report"),
         "vivado-zynq-unconstrained-na": (None, "No clock was constrained"),
     }
-    for name, files in real_sets():
-        if name in wanted:
-            figures = placement(read_run(files), None)
-            said = " ".join([figures.fmax_note or "", *(caveat.message for caveat in figures.caveats)])
-            assert figures.fmax_mhz == wanted[name][0] and wanted[name][1] in said, name
+    sets = report_sets("real")
+    for name, (fmax_mhz, remark) in wanted.items():
+        figures = placement(read_run(sets[name][0]), None)
+        said = " ".join([figures.fmax_note or "", *(caveat.message for caveat in figures.caveats)])
+        assert figures.fmax_mhz == fmax_mhz and remark in said, name
 
 
-def test_a_truncated_report_gives_an_error_or_the_same_figures():
+@each_origin
+def test_a_truncated_report_gives_an_error_or_the_same_figures(origin):
     chance = random.Random(5)
-    sets = [(tool, files_of(tool)) for tool in RUNS] + list(real_sets())
-    for label, files in sets:
+    for label, (files, _) in report_sets(origin).items():
         whole = read_run(files)
         for name, content in files.items():
-            if name == "expected.json":
-                continue
             ends = [at + 1 for at, byte in enumerate(content) if byte == 10]
             cuts = [0, 9, *ends[:3], *ends[-8:], *chance.sample(ends, 5), *chance.sample(range(len(content)), 3)]
             for cut in cuts:
@@ -286,9 +277,10 @@ def test_a_busy_licence_is_told_from_a_missing_one_and_from_a_warning():
     assert failure_in(warning + "ERROR: [Common 17-345] A valid license was not found\n").licence_busy
 
 
+@needs_real
 def test_real_logs_give_their_kinds():
-    index = REAL / "failure-logs/index.json"
-    for entry in json.loads(index.read_text()) if index.exists() else []:
+    index = REAL_REPORTS / "failure-logs/index.json"
+    for entry in json.loads(index.read_text()):
         run = read_run({"run.log": index.with_name(entry["file"]).read_bytes()})
         assert (run.tool, run.status, run.luts) == (entry["tool"], "failed", None)
         assert (run.failure.kind, run.failure.code) == (entry["failure"], entry["first_error"])

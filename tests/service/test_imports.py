@@ -16,10 +16,10 @@ from montbench.workers.exporting.export import core_job, write_export
 from montbench.workers.toolchains.vendor.toolchain import write_files
 from support import vendor_reports as made
 from support.command import montbench
-from support.data import ROOT, SHARED
+from support.data import ROOT
+from support.report_sets import each_origin, report_sets
 from support.vendor_reports import Run
 
-REAL = SHARED / "data/vendor-reports"
 FOLDERS = ROOT / "tests/data/imports"
 ARTIX = Run("xc7a35tcpg236-1", dsps=3, brams=2.5)
 
@@ -168,12 +168,13 @@ def test_bad_archives(sqlite_site, monkeypatch):
     assert "more than 1 MB" in refusal(archives.pack({"large.log": bytes(2 << 20)}))
 
 
-def test_every_real_run_can_be_stored(sqlite_site):
-    for expected in sorted(REAL.glob("*/expected.json")):
-        wanted = json.loads(expected.read_text())
-        clock = next((clock["name"] for clock in wanted["clocks"] if clock["fmax_mhz"]), None)
-        (job,) = sqlite_site.client.import_runs(expected.parent, clock=clock).jobs
-        assert job.metrics.ffs == (wanted["ffs"] if wanted["status"] == "ok" else None), expected.parent.name
+@each_origin
+def test_every_whole_run_can_be_stored(origin, sqlite_site, tmp_path):
+    for name, (files, wanted) in report_sets(origin).items():
+        write_files(tmp_path / name, files)
+        clock = next((clock.get("name") for clock in wanted["clocks"] if clock["fmax_mhz"]), None)
+        (job,) = sqlite_site.client.import_runs(tmp_path / name, clock=clock).jobs
+        assert job.metrics.ffs == (wanted["ffs"] if wanted["status"] == "ok" else None), name
         assert job.origin == ("estimated" if wanted["stage"] == "synthesized" else "imported")
     assert sqlite_site.http.get("/api/v1/results?format=csv").status_code == 200
 

@@ -14,9 +14,10 @@ from montbench.jobs.catalogue.devices import find_device
 from montbench.jobs.spec.sweep import expand_job
 from montbench.jobs.stages.build import BitstreamOrder
 from montbench.jobs.stages.check import BoardOrder
+from montbench.workers.exporting.export import vendor_toolchains
 from montbench.workers.runtime.tools import digest_of
 from montbench.workers.runtime.workspace import Workspace
-from montbench.workers.stages.board.board_check import Exam
+from montbench.workers.stages.board.board_check import HarnessCheck
 from montbench.workers.stages.board.harness import board_build
 from montbench.workers.stages.board.link import open_link
 from montbench.workers.stages.board.virtual.board import powered
@@ -76,7 +77,7 @@ def examined(workspace, order, read):
     """The exam of a circuit that has not been through synthesis. `read` is Yosys's command for it."""
     workspace.write({"circuit.txt": circuit_of(workspace, order, read, harness_ports(order.board))})
     with powered(workspace, BAUD) as line, open_link(workspace, line) as link:
-        return Exam(workspace, order, link).run(chain_clocks=20 * order.simulation.cycles + 10_000)
+        return HarnessCheck(workspace, order, link).run(chain_clocks=20 * order.simulation.cycles + 10_000)
 
 
 class Cable:
@@ -119,5 +120,10 @@ def checked_on(bench, workspace, order, board):
     return bench.run(workspace, order)
 
 
-def open_build(order, tools):
-    return board_build(order, FAMILIES[order.device.family].board_format, tools)
+def build_for(order, tools):
+    return board_build(order, board_format(order.device), tools)
+
+
+def board_format(device):
+    builder = FAMILIES[device.family] if device.has_open_flow else vendor_toolchains()[device.toolchains[0]]
+    return builder.board_format

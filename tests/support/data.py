@@ -6,6 +6,13 @@ from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
 SHARED = ROOT.parent / "shared"
+REAL_REPORTS = SHARED / "data/vendor-reports"
+BORINGSSL = SHARED / "data/boringssl-vectors.json"
+
+
+def absent_data():
+    """Third parties' files, which are not in the repository, and which the tests also use where they find them."""
+    return [f"../shared/data/{path.name}" for path in (REAL_REPORTS, BORINGSSL) if not path.exists()]
 
 
 def _numbers(entry, *names):
@@ -19,8 +26,7 @@ def paper_vectors():
 
 @cache
 def _boringssl():
-    path = SHARED / "data/boringssl-vectors.json"
-    return json.loads(path.read_text()) if path.exists() else {"modmul": [], "modexp": []}
+    return json.loads(BORINGSSL.read_text()) if BORINGSSL.exists() else {"modmul": [], "modexp": []}
 
 
 def known_products():

@@ -9,14 +9,12 @@ from montbench.jobs.basics.problems import InvalidInputError
 from montbench.jobs.catalogue.boards import boards, virtual_board
 from montbench.jobs.catalogue.devices import find_device
 from montbench.jobs.spec.sweep import expand_job
-from montbench.workers.exporting.export import vendor_toolchains
 from montbench.workers.runtime.workspace import StageError
 from montbench.workers.stages.board import bench, survey, usb
 from montbench.workers.stages.board.attached import Attached, Plugged, read_attached
 from montbench.workers.stages.board.bench import Bench
 from montbench.workers.stages.board.physical import loader_arguments
-from montbench.workers.toolchains.open.families import FAMILIES
-from support.boards import BREAKOUT
+from support.boards import BREAKOUT, board_format
 from support.servers import program
 
 OWN = """
@@ -180,7 +178,7 @@ def test_the_real_loader_accepts_our_command_line_up_to_finding_no_cable(name, n
     port = plug("ttyUSB0", "MONTBENCH-NONE", "1-1:1.1", address=250)
     board = Plugged("A", kind, serial="MONTBENCH-NONE") if numbered else Plugged("A", kind, port=port)
     # The file does not exist either.
-    arguments = loader_arguments(board, bitstream_name(kind))
+    arguments = loader_arguments(board, board_format(find_device(kind.device)).bitstream)
 
     run = subprocess.run(
         [program("openFPGALoader"), *arguments], cwd=tmp_path, capture_output=True, text=True, check=False
@@ -213,9 +211,3 @@ def test_what_is_plugged_in_and_not_listed_is_offered_once_as_a_line_for_the_fil
     lines = survey.unlisted(Attached((Plugged("A", boards()["icebreaker"], "A"),)))
 
     assert lines == ['- {board: KIND, serial: "B"}  # Dual RS232-HS']
-
-
-def bitstream_name(kind):
-    device = find_device(kind.device)
-    builder = FAMILIES[device.family] if device.has_open_flow else vendor_toolchains()[device.toolchains[0]]
-    return builder.board_format.bitstream

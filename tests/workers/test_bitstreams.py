@@ -23,7 +23,7 @@ from montbench.workers.stages.simulate.stage import simulate
 from montbench.workers.toolchains.open import steps
 from montbench.workers.toolchains.open.bitstream import OpenBitstreams
 from support import multipliers
-from support.boards import BAUD, BREAKOUT, SMALL, bitstream_order, built, checked_on, open_build
+from support.boards import BAUD, BREAKOUT, SMALL, bitstream_order, build_for, built, checked_on
 from support.servers import program
 
 OPEN = [name for name, board in boards().items() if "nextpnr" in find_device(board.device).toolchains]
@@ -52,7 +52,7 @@ def test_the_ice40_pll_is_set_as_icepll_sets_it():
     said = subprocess.run(
         [program("icepll"), "-i", "12", "-o", "48"], capture_output=True, text=True, check=True
     ).stdout
-    top = open_build(bitstream_order(target_mhz=48)[0], "none").files[f"{BOARD_TOP}.v"]
+    top = build_for(bitstream_order(target_mhz=48)[0], "none").files[f"{BOARD_TOP}.v"]
 
     settings = [line.split()[:2] for line in said.splitlines() if line.startswith(("DIV", "FILTER"))]
     assert len(settings) == 4
@@ -73,7 +73,7 @@ def test_a_clock_that_the_pll_cannot_make_is_refused():
 
 def test_the_identity_follows_all_that_decides_the_bitstream_and_not_where_it_runs():
     def identity(tools="one", **changes):
-        return open_build(bitstream_order(**changes)[0], tools).figures.identity
+        return build_for(bitstream_order(**changes)[0], tools).figures.identity
 
     others = [identity(tools="two"), identity(target_mhz=20), identity(job=SMALL | {"k": 8}), identity(board="ulx3s")]
 
@@ -85,7 +85,7 @@ def test_the_identity_follows_all_that_decides_the_bitstream_and_not_where_it_ru
 def test_a_vendors_tool_gets_a_top_that_links_and_constraints_that_are_tcl(board, tmp_path):
     kind, workspace = boards()[board], Workspace(tmp_path)
     order, files = bitstream_order(board, target_mhz=80)
-    build = open_build(order, "none")
+    build = build_for(order, "none")
     workspace.write(files | build.files)
     # Yosys's declarations of the makers' cells are the only check here on the names of ports and parameters.
     cells = ["+/intel/common/altpll_bb.v"] if board == "de2-115" else ["+/xilinx/cells_sim.v", "+/xilinx/cells_xtra.v"]

@@ -19,7 +19,7 @@ from montbench.workers.stages.board import physical
 from montbench.workers.stages.board.bench import Bench
 from montbench.workers.stages.board.virtual import netlist
 from montbench.workers.stages.board.virtual.board import powered
-from support.boards import BAUD, BREAKOUT, SMALL, VECTORS, Cable, bitstream_order, built, checked_on, open_build
+from support.boards import BAUD, BREAKOUT, SMALL, VECTORS, Cable, bitstream_order, build_for, built, checked_on
 from support.servers import alive, eventually, program
 
 
@@ -188,7 +188,7 @@ def test_a_physical_board_is_programmed_to_sram_and_then_checked(lab, build):
 def test_the_previous_jobs_bitstream_never_passes(lab, build):
     """The programmer reports success, and has done nothing. The circuits differ only in their clock."""
     lab.plug_in()
-    following = open_build(bitstream_order(job=SMALL, target_mhz=24)[0], "the same tools").figures
+    following = build_for(bitstream_order(job=SMALL, target_mhz=24)[0], "the same tools").figures
 
     message = lab.fault(build.order.model_copy(update={"bitstream": following}))
 

@@ -5,10 +5,10 @@ import pytest
 from montbench.hdl.catalogue import algorithms
 from montbench.hdl.description import Config
 from montbench.hdl.evidence import Edit
+from montbench.hdl.operations.product import PRODUCT
 from montbench.jobs.catalogue.moduli import NAMED_MODULI
 from montbench.jobs.spec.effort import FEWEST_VECTORS, MOST_VECTORS
 from montbench.workers.runtime.workspace import StageError
-from montbench.workers.stages.simulate.reference import fault_in
 from montbench.workers.stages.simulate.vectors import verification_script
 from support.cores import compiled
 
@@ -76,6 +76,6 @@ def test_vectors_are_seeded_and_cover_the_jobs_modulus_and_both_sizes(vectors):
 
 
 def test_a_congruent_result_is_not_enough_where_the_raw_value_is_promised():
-    assert fault_in(CORE.contract, 13, 17, 17) is None
-    assert "is not (X*Y + Q*p) / R" in fault_in(CORE.contract, 13, 17, 4)
-    assert "not below 2p" in fault_in(CORE.contract, 13, 17, 30)
+    assert PRODUCT.fault_in(CORE.contract, 13, 17, 17) is None
+    assert "is not (X*Y + Q*p) / R" in PRODUCT.fault_in(CORE.contract, 13, 17, 4)
+    assert "not below 2p" in PRODUCT.fault_in(CORE.contract, 13, 17, 30)

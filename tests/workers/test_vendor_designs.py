@@ -200,7 +200,7 @@ module t;
   w u (.clk(clk), {".mb_serial_i(1'b1)" if serial else ".a(1'b1), .b(1'b1)"});
   initial repeat (4) begin
     #1 clk = clk !== 1;
-    #1 $display("%b%b %b%b", u.u_core.a, u.mb_1_out_q, u.u_core.b, u.mb_0_out_q);
+    #1 $display("%b%b %b%b", u.u_core.a, u.mb_1_out_q, u.u_core.b, u.mb_3_out_q);
   end
 endmodule"""
     )

@@ -50,7 +50,7 @@ def test_a_tool_does_not_see_the_workers_secrets(tmp_path, monkeypatch):
 
 def test_the_tree_dies_when_the_worker_is_killed(tmp_path):
     code = (
-        "import pathlib, sys; from montbench.workers.workspace import *;"
+        "import pathlib, sys; from montbench.workers.runtime.workspace import *;"
         "Workspace(pathlib.Path()).run(Tool('sh', ('sh',)), ['-c', sys.argv[1]], 'log')"
     )
     with subprocess.Popen([sys.executable, "-c", code, f"{ESCAPE}; sleep 600"], cwd=tmp_path) as worker:

@@ -1,0 +1,81 @@
+"""A runner's identity, and with it the cache, follows the tools' builds and our scripts, and none of our Python."""
+
+import json
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from montbench.workers.exporting.export import vendor_toolchains
+from support.data import ROOT
+from support.servers import environment
+
+PRINT = """
+import json
+from montbench.workers.runtime.tools import digest_of
+from montbench.workers.toolkit import runners
+print(json.dumps({
+    name: digest_of(one.specimen_scripts()) if hasattr(one, "specimen_scripts") else repr(one.identities())
+    for name, one in runners().items()
+}))
+"""
+
+
+@pytest.fixture
+def copy(tmp_path):
+    for folder in ("client", "hdl", "jobs", "workers"):
+        shutil.copytree(ROOT / folder, tmp_path / "montbench" / folder, ignore=shutil.ignore_patterns("__pycache__"))
+    return tmp_path / "montbench"
+
+
+def digests(package):
+    env = environment() | {"PYTHONPATH": str(package.parent), "PYTHONDONTWRITEBYTECODE": "1"}
+    return json.loads(subprocess.check_output([sys.executable, "-P", "-c", PRINT], env=env))
+
+
+def changed_by(package, edits):
+    before = digests(package)
+    for name, (old, new) in edits.items():
+        text = (package / name).read_text()
+        assert old in text, name
+        (package / name).write_text(text.replace(old, new))
+    return {name for name, digest in digests(package).items() if digest != before[name]}
+
+
+def test_a_comment_in_every_file_changes_no_identity(copy):
+    before = digests(copy)
+    for suffix, comment in ((".py", "#"), (".yaml", "#"), (".v", "//"), (".cc", "//"), (".h", "//")):
+        for path in copy.rglob(f"*{suffix}"):
+            path.write_text(f"{path.read_text()}{comment} A remark.\n")
+
+    assert digests(copy) == before
+    assert {"nextpnr", "yosys", "cxxrtl", *vendor_toolchains()} < set(before)
+
+
+@pytest.mark.parametrize(
+    ("edits", "runners"),
+    [
+        (
+            {
+                "workers/toolchains/vivado/driver.py": ("AreaOptimized_high", "AreaOptimized_medium"),
+                "workers/toolchains/open/strategies.py": ('"30"', '"20"'),
+                "workers/stages/simulate/vectors.py": ("SEED = 20_040_101", "SEED = 1"),
+            },
+            {"vivado", "nextpnr", "bitstream", "cxxrtl", "netlist"},
+        ),
+        (
+            {
+                "workers/toolchains/vendor/sdc.py": ("set_clock_groups -asynchronous", "set_clock_groups -exclusive"),
+                "workers/toolchains/open/targets.py": ("-nowidelut", "-widemux 5"),
+                "workers/stages/resimulate/stage.py": (
+                    "name = NETLIST_SIMULATOR",
+                    "name, revision = NETLIST_SIMULATOR, 99",
+                ),
+            },
+            {"vivado", "quartus", "yosys", "netlist"},
+        ),
+    ],
+)
+def test_another_script_changes_the_identity_of_its_own_runners(copy, edits, runners):
+    assert changed_by(copy, edits) == runners
