@@ -75,6 +75,39 @@ def test_a_comment_in_every_file_changes_no_identity(copy):
             },
             {"vivado", "quartus", "yosys", "netlist"},
         ),
+        # Each edit from here on is in a branch that only some parts or designs reach.
+        (
+            {
+                "workers/toolchains/open/families/ice40.py": ("{device.die[:2].lower()}", "lp"),
+                "workers/stages/elaborate/adapter/writing.py": ("in_address < {count}", "in_address <= {count}"),
+                "workers/toolchains/vivado/driver.py": ("read_verilog -sv", "read_verilog"),
+                "workers/toolchains/quartus/driver.py": ("IMAGE WITH ERAM", "IMAGE"),
+                "workers/toolchains/ise/driver.py": ("-use_new_parser yes", "-use_new_parser no"),
+                "workers/stages/simulate/script.py": ('"idle 1"', '"idle 2"'),
+            },
+            {"nextpnr", "yosys", "bitstream", "frontend", "vivado", "quartus", "ise", "cxxrtl", "netlist"},
+        ),
+        (
+            {
+                "workers/toolchains/open/flow.py": ("{order.target_mhz:g}", "{order.target_mhz:f}"),
+                "jobs/catalogue/devices.yaml": ("yosys: xc5v", "yosys: xc6v"),
+                "workers/stages/elaborate/vhdl.py": ("-frelaxed", "-fexplicit"),
+                "workers/toolchains/vendor/sdc.py": ("set_false_path -from {first}", "set_false_path -through {first}"),
+                "workers/toolchains/ise/driver.py": ("{2**bits} ?", "{2**bits + 1} ?"),
+                "hdl/operations/exponentiation.py": ("2**contract.n_bits - 1", "2**contract.n_bits - 2"),
+            },
+            {"nextpnr", "yosys", "bitstream", "frontend", "vivado", "quartus", "ise", "cxxrtl", "netlist"},
+        ),
+        (
+            {
+                "workers/stages/board/harness.py": ("slow_q + 1'b1", "slow_q - 1'b1"),
+                "workers/stages/board/clocking.py": ("MMCME4_BASE", "MMCME4_ADV"),
+                "workers/toolchains/quartus/driver.py": ("{CLOCK}(n)", "{CLOCK}_n"),
+                "workers/toolchains/ise/ucf.py": ("{amount} LOW", "{amount} HIGH"),
+                "workers/stages/resimulate/models.py": ("-overwrite -icells", "-overwrite"),
+            },
+            {"bitstream", "vivado", "quartus", "ise", "netlist"},
+        ),
     ],
 )
 def test_another_script_changes_the_identity_of_its_own_runners(copy, edits, runners):

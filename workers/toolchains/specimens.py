@@ -4,6 +4,8 @@ So an edit that changes a script empties that toolchain's cache, and any other e
 a new branch in one, needs a specimen that reaches it.
 """
 
+from collections.abc import Iterator
+
 from ...hdl.description import Contract
 from ...hdl.sources import without_comments
 from ...jobs.basics.digests import content_digest
@@ -27,15 +29,20 @@ TOP = Top(
     ),
     clocks=("clk", "slow"),
 )
+CLOCKLESS_TOP = Top(
+    module="specimen",
+    ports=(Port(name="a", direction="input", width=1), Port(name="z", direction="output", width=1)),
+    clocks=(),
+)
+PARAMETERS = {"WIDTH": "8"}
 _CLOCKS = b"""create_clock -name fast -period 10 -waveform {0 4} [get_ports clk]
 create_clock -name slow -period 30 [get_ports slow]
-set_clock_groups -asynchronous -group fast -group slow
 """
 CONTENTS = {
     "rtl/a.v": b"",
     "rtl/b.vhd": b"",
     "rom.mem": b"0",
-    "clocks.sdc": _CLOCKS,
+    "clocks.sdc": _CLOCKS + b"set_clock_groups -asynchronous -group fast -group slow\n",
     "clocks.ucf": b'NET "clk" TNM_NET = "clk";\nTIMESPEC "TS_clk" = PERIOD "clk" 10 ns HIGH 40%;\n',
 }
 DESIGN = Design(
@@ -47,18 +54,34 @@ DESIGN = Design(
     constraints=("clocks.sdc", "clocks.ucf"),
     files={path: content_digest(content) for path, content in CONTENTS.items()},
 )
-_BOARD = {"name": "specimen", "clock": {"pin": "A1", "mhz": 50}, "uart": {"rx": "A2", "tx": "A3"}, "programmer": {}}
+_OTHER_CLOCKS = {
+    "clocks.sdc": _CLOCKS + b"set_false_path -from [get_clocks fast] -to [get_clocks slow]\n",
+    "clocks.ucf": b'NET "clk" TNM_NET = "clk";\nTIMESPEC "TS_clk" = PERIOD "clk" 100 MHz LOW 40%;\n',
+}
+# For a vendor's tool: each design with its top and its files. The last has no constraints, like a built-in core.
+DESIGNS = (
+    (DESIGN, TOP, CONTENTS),
+    (DESIGN, TOP, CONTENTS | _OTHER_CLOCKS),
+    (DESIGN.but(constraints=()), CLOCKLESS_TOP, CONTENTS),
+)
+_BOARD = {"name": "specimen", "uart": {"rx": "A2", "tx": "A3"}, "programmer": {}}
+_OSCILLATOR = {"pin": "A1", "mhz": 50}
 
 
-def harness_texts(device: Device, form: BoardFormat) -> list[str]:
-    """The harness, its top with any PLL, and its pins, as they are written for a board with this part."""
-    order = BitstreamOrder(
-        files={},
-        design=None,
-        contract=Contract(n_bits=16, r_exponent=16, expected_cycles=20, chain_bits=16),
-        device=device,
-        board=Board.model_validate(_BOARD | {"device": device.name}),
-        virtual=False,
-        target_mhz=40 if "pll" in family_options(device.family) else 50,
-    )
-    return [without_comments(text) for text in board_build(order, form, "", identity="0").files.values()]
+def harness_texts(device: Device, form: BoardFormat) -> Iterator[str]:
+    """The harness, its top and its pins, as they are written for this part with each way to make the clock."""
+    clocks = [(_OSCILLATOR | {"negative_pin": "B1"}, 50)]
+    if "pll" in family_options(device.family):
+        # Only the open flow halves a clock that is too slow for the PLL.
+        clocks += [(_OSCILLATOR, 40), (_OSCILLATOR | {"pll_pad": True}, 2 if device.has_open_flow else 40)]
+    for clock, target_mhz in clocks:
+        order = BitstreamOrder(
+            files={},
+            design=None,
+            contract=Contract(n_bits=16, r_exponent=16, expected_cycles=20, chain_bits=16),
+            device=device,
+            board=Board.model_validate(_BOARD | {"device": device.name, "clock": clock}),
+            virtual=False,
+            target_mhz=target_mhz,
+        )
+        yield from map(without_comments, board_build(order, form, "", identity="0").files.values())

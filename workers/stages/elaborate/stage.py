@@ -3,7 +3,6 @@
 import json
 import re
 from collections.abc import Mapping
-from pathlib import Path
 
 from ....hdl.description import Value
 from ....jobs.api.protocol import Identity
@@ -14,18 +13,19 @@ from ....jobs.designs.screening import vendor_refusal
 from ....jobs.designs.top import Top
 from ....jobs.stages.elaborate import ADAPTER, ELABORATED, ELABORATED_TOP, FRONT_END, Elaboration, ElaborationOrder
 from ...runtime.runner import Runner
-from ...runtime.tools import code_in, yowasp
+from ...runtime.tools import yowasp
 from ...runtime.workspace import StageError, Workspace, error_lines
 from . import primitives
 from .adapter import write_adapter
+from .adapter.specimens import specimen_adapters
 from .clocks import CLOCK_NAME, Circuit
 from .drivers import idle_ports, undriven_caveats, undriven_wires
 from .netlist import Netlist, cleaned
 from .port_caveats import port_caveats
 from .reading import read_design, require_sources, top_unit
 from .sources import OURS, Sources, source_error
-from .verilog import reading_scripts
-from .vhdl import ghdl
+from .verilog import READING_COMMANDS
+from .vhdl import GHDL_OPTIONS, ghdl
 
 MOST_PORT_BITS = 100_000
 MOST_MEMORY_BITS = 2**28
@@ -43,7 +43,7 @@ class FrontEnd(Runner):
     def identities(self) -> list[Identity]:
         yosys, vhdl = yowasp("yosys"), ghdl()
         builds = [yosys.build, vhdl.banner if vhdl else ""]
-        scripts = [*_cleaning_script(set()), *reading_scripts(), *code_in(Path(__file__).with_name("adapter"))]
+        scripts = [*_cleaning_script(set()), *READING_COMMANDS, *GHDL_OPTIONS, *specimen_adapters()]
         return [self.identity([*builds, *scripts], {"yosys": yosys.version} | ({"ghdl": vhdl.version} if vhdl else {}))]
 
     def run(self, workspace: Workspace, order: ElaborationOrder) -> Elaboration:

@@ -21,7 +21,9 @@ _SLANG = (
     "read_slang -j 1 -I. --timescale 1ns/1ps --ignore-timing --ignore-assertions --empty-blackboxes --compat vcs "
     "-Werror=undefined-param-override -Wno-unconnected-port --unroll-limit 1000000 --max-constexpr-steps 100000000"
 )
+_SLANG_HIERARCHY, _SLANG_FLAT = "--best-effort-hierarchy", "--allow-toplevel-iface-ports"
 _VERILOG = "read_verilog -defer -nodpi"
+_SYSTEM_VERILOG = f"{_VERILOG} -sv -noassert"
 _AFTER_READING = (
     f"setattr -set keep 1 {_SHELL}/{_INSTANCE}",
     "setattr -mod -set keep 1 =A:blackbox",
@@ -32,13 +34,13 @@ _AFTER_READING = (
     f"rename -enumerate -pattern {ANONYMOUS}%",
     f"write_json {OURS}read.json",
 )
+# What Yosys is told whatever the design, for the identity of the front end.
+READING_COMMANDS = (_SLANG, _SLANG_HIERARCHY, _SLANG_FLAT, _SYSTEM_VERILOG, *_AFTER_READING)
 _MISSING_FILE = re.compile(r"Can ?(?:not|'t) open (?:include )?file|failed to open file|No such file", re.IGNORECASE)
 # The design itself asked to stop, or lacks something. Another reader that went on would only hide that.
 _FINAL = re.compile(rf"{_MISSING_FILE.pattern}|\$(?:finish|stop|error|fatal)|{_IN_SHELL}", re.IGNORECASE)
 # What slang cannot do, as against what is wrong.
 _BEYOND_SLANG = re.compile(r"unsupported|not supported|unimplemented|unknown module|Exception|wasm trap", re.IGNORECASE)
-
-
 _NEEDS_FLATTENING = re.compile(r"preserved module boundary|RTLIL identifiers|interface port")
 
 
@@ -48,11 +50,6 @@ class _Reader:
     # Whether the keywords of SystemVerilog are reserved in .v files too.
     new_keywords: bool = True
     flat: bool = False
-
-
-def reading_scripts() -> tuple[str, ...]:
-    """The commands that do not depend on the design."""
-    return _SLANG, _VERILOG, *_AFTER_READING
 
 
 def literal(sources: Sources, setting: Setting) -> str:
@@ -118,10 +115,10 @@ def _script(sources: Sources, reader: _Reader, top: str, params: Mapping[str, st
     # Most includes were given their whole path. These are for names that come from macros.
     includes = " ".join(f"-I{FOLDER}/{folder}" for folder in sources.folders if re.fullmatch(r"[\w./+-]+", folder))
     if reader.slang:
-        mode = _flat_options(sources, top, params) if reader.flat else f"--best-effort-hierarchy --top {_SHELL}"
+        mode = _flat_options(sources, top, params) if reader.flat else f"{_SLANG_HIERARCHY} --top {_SHELL}"
         read = f"{_SLANG} {mode}"
     else:
-        read = f"{_VERILOG} -sv -noassert" if reader.new_keywords else _VERILOG
+        read = _SYSTEM_VERILOG if reader.new_keywords else _VERILOG
     used = {instance.module for unit in sources.units if not unit.vhdl for instance in unit.instances}
     return [
         *primitives.declarations(() if reader.slang else used - {unit.name for unit in sources.units}),
@@ -140,7 +137,7 @@ def _flat_options(sources: Sources, top: str, params: Mapping[str, str]) -> str:
         f"-G '{name}={value}'\n" if '"' in value else f'-G "{name}={value}"\n' for name, value in params.items()
     )
     sources.workspace.write({f"{OURS}options.f": given})
-    return f"--allow-toplevel-iface-ports --top {top} -f {OURS}options.f"
+    return f"{_SLANG_FLAT} --top {top} -f {OURS}options.f"
 
 
 def _misread(log: str) -> str:

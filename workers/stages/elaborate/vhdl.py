@@ -23,6 +23,9 @@ SETTING = "MONTBENCH_GHDL"
 _STANDARDS = ("08", "93c")
 _CONSOLE = f"{OURS}ghdl.log"
 _SYNTHESISE, _PARSE = ("--synth", "--no-formal"), ("-f",)
+_DIALECT = ("-fsynopsys", "-frelaxed")
+# What decides how GHDL reads a design, for the identity of the front end.
+GHDL_OPTIONS = (*_STANDARDS, *_SYNTHESISE, *_DIALECT)
 _ERROR = re.compile(r"^(\S.*?:\d+):\d+:(?!warning|note|\((?:report|assertion) (?:note|warning))(.*)", re.MULTILINE)
 _IS_X = re.compile(rb"(?<!function )\bis_x\s*\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)", re.IGNORECASE)
 _GAP = r"(?:\s|--[^\n\r\v\f]*+)"
@@ -181,7 +184,7 @@ def _run(sources: Sources, arguments: list[str], mode: tuple[str, ...] = _SYNTHE
     elif not sources.design.trusted:
         _refuse_files(sources)
     workspace, console, netlist = sources.workspace, _CONSOLE, f"{OURS}ghdl.out"
-    options = [*mode, "-fsynopsys", "-frelaxed", "-fno-caret-diagnostics"]
+    options = [*mode, *_DIALECT, "-fno-caret-diagnostics"]
     status = workspace.run(tool, [*options, *arguments], console, data=netlist)
     return status, workspace.read(console if status else netlist)
 

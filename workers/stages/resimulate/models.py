@@ -13,7 +13,7 @@ from ...runtime.workspace import Workspace, error_lines
 from .circuit import Json, UnsupportedError
 
 _OUR_CELLS = Path(__file__).with_name("cells.v")
-LOWERING = (
+_LOWERING = (
     "proc -noopt",
     "flatten -wb -noscopeinfo",
     "opt_clean -purge",
@@ -65,16 +65,19 @@ def _row(value: str) -> str:
     return f"{int(value, 16) if value.startswith('0x') else int(value.replace('x', '0'), 2):0320b}"
 
 
-def lowered(workspace: Workspace, family: str, reading: Sequence[str], top: str) -> Json:
-    """The flat modules, by name, of the design that the Yosys commands in `reading` give."""
-    script = [
-        *reading,
+def lowering_script(family: str, top: str) -> list[str]:
+    return [
         f"read_verilog -defer {family_options(family)['yosys_models']}",
         f"read_verilog -defer -overwrite -icells -sv {_OUR_CELLS.name}",
         f"hierarchy -top {top}",
-        *LOWERING,
+        *_LOWERING,
         "write_json flat.json",
     ]
+
+
+def lowered(workspace: Workspace, family: str, reading: Sequence[str], top: str) -> Json:
+    """The flat modules, by name, of the design that the Yosys commands in `reading` give."""
+    script = [*reading, *lowering_script(family, top)]
     workspace.write({"chip.ys": "\n".join(script) + "\n", _OUR_CELLS.name: _OUR_CELLS.read_text(encoding="utf-8")})
     if yowasp("yosys").run(workspace, ["-q", "-w", "tri-state", "-l", "chip.log", "chip.ys"], "console.log"):
         raise UnsupportedError(f"cannot be made of this design ({error_lines(workspace.read('console.log'))})")

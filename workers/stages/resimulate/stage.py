@@ -5,6 +5,7 @@ from pathlib import Path
 from filelock import FileLock
 
 from ....jobs.api.protocol import Identity
+from ....jobs.catalogue.devices import families_of, family_options
 from ....jobs.catalogue.moduli import modulus_value
 from ....jobs.stages.resimulate import NETLIST_SIMULATOR, NetlistCheck, NetlistOrder
 from ...runtime.runner import Runner
@@ -15,7 +16,7 @@ from ..simulate.stage import host_texts
 from ..simulate.trace import read_trace
 from .assembly import core_circuit
 from .circuit import INTERPRETER
-from .models import LOWERING
+from .models import lowering_script
 
 _HERE = Path(__file__).parent
 _SIMULATION = _HERE.with_name("simulate")
@@ -34,7 +35,9 @@ class NetlistSimulator(Runner):
     def identities(self) -> list[Identity]:
         compiler()
         yosys = yowasp("yosys")
-        decides = [yosys.build, *LOWERING, *code_in(_HERE), *host_texts()]
+        modelled = (family for family in families_of("yosys") if "yosys_models" in family_options(family))
+        scripts = [line for family in modelled for line in lowering_script(family, "top")]
+        decides = [yosys.build, *scripts, *code_in(_HERE), *host_texts()]
         return [self.identity(decides, {"yosys": yosys.version})]
 
     def run(self, workspace: Workspace, order: NetlistOrder) -> NetlistCheck:

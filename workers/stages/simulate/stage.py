@@ -5,6 +5,7 @@ from functools import cache
 from pathlib import Path
 
 from ....hdl.description import Constant, Contract
+from ....hdl.operations import operations
 from ....jobs.api.protocol import Identity
 from ....jobs.catalogue.moduli import modulus_value
 from ....jobs.stages.simulate import SIMULATOR, Simulation, SimulationOrder
@@ -13,6 +14,7 @@ from ...runtime.tools import Progress, code_in, compiler, yowasp
 from ...runtime.workspace import Workspace
 from .examination import Examination
 from .sample import sample_cycles, sample_script
+from .script import Script
 from .simulator import Simulator, model_script
 from .vectors import verification_script
 
@@ -47,8 +49,12 @@ class RtlSimulator(Runner):
 
 @cache
 def host_texts() -> list[str]:
-    """The simulated host, and its scripts for two made-up cores, so that other vectors give another identity."""
+    """The simulated host, and its scripts for some made-up cores, so that other vectors give another identity."""
     plain = Contract(n_bits=16, r_exponent=16, expected_cycles=20, chain_bits=14, constant=Constant("neg_inverse", 8))
-    contracts = (plain, replace(plain, overlaps=True, adapted=True, raw=False))
+    adapted = replace(plain, overlaps=True, adapted=True, raw=False)
+    contracts = [adapted, *(replace(plain, operation=name) for name in operations())]
     scripts = [make(contract, 100, None) for contract in contracts for make in (verification_script, sample_script)]
-    return [*code_in(Path(__file__).parent), *(script.text() for script in scripts)]
+    bursts = Script(adapted)
+    for pace in (None, 2):
+        bursts.burst(5, [(1, 2), (3, 4)], pace)
+    return [*code_in(Path(__file__).parent), *(script.text() for script in (*scripts, bursts))]

@@ -47,6 +47,10 @@ class Ise(VendorToolchain):
     def script_release(self) -> str:
         return self.release(self.installation()).version
 
+    def specimen_scripts(self) -> Iterator[str]:
+        yield from super().specimen_scripts()
+        yield without_clog2(_without_nested_localparams("    localparam BITS = $clog2(N);\n    wire [BITS:0] a;\n"))
+
     def own_constraints(self, paths: Sequence[str]) -> list[str]:
         return with_suffix(paths, ".ucf")
 
@@ -108,9 +112,14 @@ def for_xst(cell: str) -> str:
     """One of our cells, in plainer Verilog."""
     # Writing a name out takes no notice of scopes or widths, so it is only for the very texts that are tested with it.
     if cell in (library()[name] for name in _MULTIPLIERS):
-        while found := _NESTED_LOCALPARAM.search(cell):
-            cell = cell[: found.start()] + re.sub(rf"\b{found[1]}\b", f"({found[2]})", cell[found.end() :])
+        cell = _without_nested_localparams(cell)
     return without_clog2(cell)
+
+
+def _without_nested_localparams(cell: str) -> str:
+    while found := _NESTED_LOCALPARAM.search(cell):
+        cell = cell[: found.start()] + re.sub(rf"\b{found[1]}\b", f"({found[2]})", cell[found.end() :])
+    return cell
 
 
 def without_clog2(verilog: str) -> str:

@@ -1,6 +1,7 @@
 """Bitstreams for Lattice boards, by Yosys and nextpnr: a core in the harness, or a design's own top."""
 
 import json
+from collections.abc import Sequence
 
 from ....jobs.api.protocol import Identity
 from ....jobs.catalogue.devices import find_device
@@ -17,6 +18,7 @@ from ...stages.elaborate import stage as elaboration
 from .. import specimens
 from . import steps
 from .families import FAMILIES
+from .families.base import Packing
 from .flow import OpenFlow
 from .limits import limits_in_use
 from .modes import unwritten_modes
@@ -43,14 +45,9 @@ class OpenBitstreams(Runner):
         # The front end reads a design's own top, and the packer comes in the wheel of nextpnr.
         (reader,) = elaboration.FrontEnd().identities()
         family = FAMILIES[flow.families[0]]
-        harness = specimens.harness_texts(find_device(family.specimen), family.board_format)
-        decides = [
-            flow.digest,
-            reader.digest,
-            yowasp(f"nextpnr-{family.name}").build,
-            *family.packing.options,
-            *harness,
-        ]
+        decides = [flow.digest, reader.digest, yowasp(f"nextpnr-{family.name}").build, repr((family.packing, _SEEDS))]
+        decides += _board_arguments(family.packing, ["pins"], 50)
+        decides += specimens.harness_texts(find_device(family.specimen_parts[0]), family.board_format)
         return self.identity(decides, reader.tools | flow.tools, flow.families)
 
     def run(self, workspace: Workspace, order: BitstreamOrder) -> Bitstream:
@@ -92,16 +89,14 @@ def _synthesise(workspace: Workspace, order: BitstreamOrder, build: BoardBuild) 
 
 def _place(workspace: Workspace, order: BitstreamOrder, build: BoardBuild) -> str | None:
     """Leaves a placement that meets timing, and says which of its paths nextpnr could not time."""
-    packing, mhz = FAMILIES[order.device.family].packing, build.figures.clock_mhz
-    # nextpnr works out what a PLL gives. `--freq` is for a clock that it knows nothing of.
-    arguments = [packing.constraints_option, *build.constraints, packing.placed_option, _PLACED, "--freq", f"{mhz:g}"]
-    arguments += STRATEGIES[order.strategy].placement
+    family, mhz = FAMILIES[order.device.family], build.figures.clock_mhz
+    arguments = [*_board_arguments(family.packing, build.constraints, mhz), *STRATEGIES[order.strategy].placement]
+    remark = " That includes the harness." if build.top == BOARD_TOP else ""
     best = 0.0
     for seed in _SEEDS:
-        remark = " That includes the harness." if build.top == BOARD_TOP else ""
         steps.place_and_route(workspace, order.device, [*arguments, "--seed", str(seed)], remark)
         (placed,) = json.loads(workspace.read(steps.ROUTED))["modules"].values()
-        cells, family = placed["cells"].values(), FAMILIES[order.device.family]
+        cells = placed["cells"].values()
         allowed = [limit.mhz / mhz for limit in limits_in_use(order.device, cells)]
         share = min([_timing_share(workspace, build), *allowed])
         if share >= 1:
@@ -111,6 +106,11 @@ def _place(workspace: Workspace, order: BitstreamOrder, build: BoardBuild) -> st
         if share < 1 - _NEAR_MISS:
             break
     raise missed_timing(order, build, best * mhz)
+
+
+def _board_arguments(packing: Packing, constraints: Sequence[str], mhz: float) -> list[str]:
+    # nextpnr works out what a PLL gives. `--freq` is for a clock that it knows nothing of.
+    return [packing.constraints_option, *constraints, packing.placed_option, _PLACED, "--freq", f"{mhz:g}"]
 
 
 def _timing_share(workspace: Workspace, build: BoardBuild) -> float:

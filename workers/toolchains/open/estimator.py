@@ -3,7 +3,7 @@
 import json
 
 from ....jobs.api.protocol import Identity
-from ....jobs.catalogue.devices import families_of, find_device
+from ....jobs.catalogue.devices import families_of, family_options
 from ....jobs.stages.elaborate import ELABORATED
 from ....jobs.stages.synthesise import NETLIST, Synthesis, SynthesisOrder
 from ...runtime.runner import Runner
@@ -23,24 +23,22 @@ class Estimator(Runner):
     name = "yosys"
 
     def identities(self) -> list[Identity]:
-        yosys = open_tool("yosys")
-        lattice = [
-            line for family in FAMILIES.values() for line in steps.specimen_scripts(find_device(family.specimen))
-        ]
-        others = [line for target in SPECIMEN_TARGETS for line in (target.synthesis, *target.afterwards)]
-        return [self.identity([yosys.build, *lattice, *others], {"yosys": yosys.version}, families_of(self.name))]
+        yosys, families = open_tool("yosys"), families_of(self.name)
+        decides = [yosys.build, *_counting_script("top", is_design=True)]
+        decides += [line for family in FAMILIES.values() for line in steps.specimen_scripts(family)]
+        decides += [line for target in SPECIMEN_TARGETS for line in target.script("top")]
+        # What Yosys calls each family goes into the script, and is in no order.
+        decides += [family_options(family).get("yosys", "") for family in families]
+        return [self.identity(decides, {"yosys": yosys.version}, families)]
 
     def prepare(self, progress: Progress) -> None:
         open_tool("yosys").warm(progress)
 
     def run(self, workspace: Workspace, order: SynthesisOrder) -> Synthesis:
         is_design = ELABORATED in order.files
-        then = [steps.COUNT_CELLS]
-        if is_design:
-            then += [f"select {order.top.module}", f"write_json -selected {NETLIST}"]
+        then = _counting_script(order.top.module, is_design)
         if target := target_for(order.device):
-            mapping = [f"{target.synthesis} -top {order.top.module}", *target.afterwards]
-            steps.run_yosys(workspace, [*steps.reading_script(order.files), *mapping, *then])
+            steps.run_yosys(workspace, [*steps.reading_script(order.files), *target.script(order.top.module), *then])
         else:
             target = FAMILIES[order.device.family]
             map_design(workspace, order, then)
@@ -56,3 +54,8 @@ class Estimator(Runner):
             netlist = json.loads(workspace.read(NETLIST))["modules"][order.top.module]
             synthesis.caveats += check_ports(netlist, order.top, synthesis)
         return synthesis
+
+
+def _counting_script(top: str, is_design: bool) -> list[str]:
+    """Counts the cells. A user's design is also written out, so that its ports can be checked."""
+    return [steps.COUNT_CELLS, f"select {top}", f"write_json -selected {NETLIST}"] if is_design else [steps.COUNT_CELLS]

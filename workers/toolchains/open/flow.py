@@ -4,6 +4,7 @@ import json
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import product
 
 from ....jobs.api.protocol import Identity
 from ....jobs.catalogue.devices import Resources, find_device
@@ -31,6 +32,7 @@ from .strategies import STRATEGIES
 from .wrapping import OpenWrapper, split_tristates, wire_names
 
 _DELAYS = "delays.sdf"
+_KEEP_HIERARCHY, _IGNORE_LOOPS = "-noflatten", "--ignore-loops"
 
 
 @dataclass(frozen=True)
@@ -48,16 +50,16 @@ class OpenFlow(Runner):
         return identities
 
     def _specimen_scripts(self, family: Family) -> Iterator[str]:
-        device = find_device(family.specimen)
-        yield from steps.specimen_scripts(device)
-        for top in (CORE_TOP, specimens.TOP):
+        yield from (*steps.specimen_scripts(family), _KEEP_HIERARCHY, _IGNORE_LOOPS)
+        for top in (CORE_TOP, specimens.TOP, specimens.CLOCKLESS_TOP):
             yield self._wrapper(top, family)
             yield from _wrapping_script(is_design=top != CORE_TOP)
-        constraints = read_constraints({"clocks.sdc": specimens.CONTENTS["clocks.sdc"]}, specimens.TOP)
-        for strategy in STRATEGIES:
-            order = PlacementOrder(files={}, device=device, seed=1, target_mhz=50, top=specimens.TOP, strategy=strategy)
-            arguments, files = _placement_inputs(Clocking(order, constraints))
-            yield from (*steps.nextpnr_arguments(device), *arguments, *files.values())
+        for top, files in ((CORE_TOP, {}), (specimens.TOP, {"clocks.sdc": specimens.CONTENTS["clocks.sdc"]})):
+            constraints = read_constraints(files, top)
+            for device, strategy in product(map(find_device, family.specimen_parts), STRATEGIES):
+                order = PlacementOrder(files={}, device=device, seed=1, target_mhz=50, top=top, strategy=strategy)
+                arguments, inputs = _placement_inputs(Clocking(order, constraints))
+                yield from (*steps.nextpnr_arguments(device), *arguments, *inputs.values())
 
     def _wrapper(self, top: Top, family: Family) -> str:
         return OpenWrapper(top, family, self.wrapper_depth).text(WRAPPER, {})
@@ -106,7 +108,7 @@ class OpenFlow(Runner):
             steps.place_and_route(workspace, order.device, arguments, remark)
         except steps.LoopError:
             has_loop = True
-            steps.place_and_route(workspace, order.device, [*arguments, "--ignore-loops"], remark)
+            steps.place_and_route(workspace, order.device, [*arguments, _IGNORE_LOOPS], remark)
 
         netlist, routed, report = (json.loads(workspace.read(name)) for name in (NETLIST, steps.ROUTED, steps.REPORT))
         (placed,) = routed["modules"].values()
@@ -135,16 +137,15 @@ def map_design(workspace: Workspace, order: SynthesisOrder, then: Sequence[str])
     try:
         return attempt()
     except steps.LatchError:
-        # Newer releases of Yosys refuse latches unless they get this option, which older ones do not know.
         if ELABORATED not in order.files:
             raise
-    return attempt("-latches warn")
+    return attempt(steps.ALLOW_LATCHES)
 
 
 def _area_by_module(workspace: Workspace, order: SynthesisOrder, options: list[str]) -> dict[str, Resources]:
     """The area of each instance. There is none where the design builds only when it is flat."""
     script = steps.synthesis_script(
-        order.files, order.top.module, order.device, order.strategy, [*options, "-noflatten"]
+        order.files, order.top.module, order.device, order.strategy, [*options, _KEEP_HIERARCHY]
     )
     limit_s = min(workspace.time_limit_s, 120 + 4 * (time.monotonic() - workspace.started))
     try:

@@ -4,10 +4,10 @@ import json
 import math
 import re
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from ....jobs.catalogue.capacity import shortfall
-from ....jobs.catalogue.devices import Device, Resources
+from ....jobs.catalogue.devices import Device, Resources, find_device
 from ....jobs.catalogue.toolchains import DEFAULT_STRATEGY
 from ....jobs.stages.synthesise import NETLIST, Synthesis, SynthesisOrder
 from ...runtime.tools import open_tool
@@ -18,6 +18,8 @@ from .strategies import STRATEGIES
 
 REPORT, ROUTED = "report.json", "routed.json"
 COUNT_CELLS = "tee -q -o cells.json stat -json"
+# Newer releases of Yosys refuse latches unless they get this option, which older ones do not know.
+ALLOW_LATCHES = "-latches warn"
 FLATTEN = ("setattr -unset keep_hierarchy", "setattr -mod -unset keep_hierarchy", "flatten")
 
 _NO_ROOM = re.compile(
@@ -59,9 +61,11 @@ def synthesis_script(
     return [*reading, *STRATEGIES[strategy].settings, *commands]
 
 
-def specimen_scripts(device: Device) -> list[str]:
-    """What every strategy gives Yosys for this part, for the identity of a toolchain."""
-    return [line for name in STRATEGIES for line in synthesis_script(["core.v", "design.il"], "top", device, name)]
+def specimen_scripts(family: Family) -> Iterator[str]:
+    """What every strategy gives Yosys for this family, for the identity of a toolchain."""
+    for device in map(find_device, family.specimen_parts):
+        for strategy in STRATEGIES:
+            yield from synthesis_script(["core.v", "design.il"], "top", device, strategy, [ALLOW_LATCHES])
 
 
 def nextpnr_arguments(device: Device) -> list[str]:

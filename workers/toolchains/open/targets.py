@@ -16,6 +16,9 @@ class Target:
     # Cells that store or compute, and that are none of those resources.
     unweighted: re.Pattern[str] | None = None
 
+    def script(self, top: str) -> list[str]:
+        return [f"{self.synthesis} -top {top}", *self.afterwards]
+
     def resource_of(self, kind: str) -> tuple[str, float] | None:
         return next((resource for pattern, resource in self.cells.items() if re.fullmatch(pattern, kind)), None)
 

@@ -49,7 +49,7 @@ def _qsf(board: Board) -> dict[str, str]:
 class Quartus(VendorToolchain):
     name, program = "quartus", "quartus_sh"
     style = Style("(* preserve, dont_merge *)", vhdl_booleans=('"FALSE"', '"TRUE"'))
-    specimen_parts = ("ep4ce22", "10cx220")
+    specimen_parts = ("ep4ce22", "10cx220", "10m50")
     board_format = BoardFormat(_qsf, "rbf")
 
     def release(self, installation: Installation) -> Release:

@@ -44,7 +44,7 @@ class Vivado(VendorToolchain):
     name = program = "vivado"
     # Out of context, a clock is routed and its skew timed only from a buffer inside the design.
     style = Style('(* dont_touch = "true" *)', '(* keep_hierarchy = "yes" *)', clock_buffer="BUFG")
-    specimen_parts = ("xc7a35t",)
+    specimen_parts = ("xc7a35t", "xcku040-ffva1156-2-e", "xcvu9p")
     board_format = BoardFormat(_xdc, "bit", differential_buffer="IBUFDS")
 
     def release(self, installation: Installation) -> Release:

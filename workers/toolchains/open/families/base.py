@@ -26,8 +26,8 @@ class Packing:
 @dataclass(frozen=True)
 class Family:
     name: str
-    # A part whose scripts stand for the family's in the identity of the toolchain.
-    specimen: str
+    # Parts whose scripts stand for the family's in the identity of the toolchain: one for each branch in them.
+    specimen_parts: tuple[str, ...]
     # The commands that map a design, from the options that each `synth_*` among them gets.
     synthesis: Callable[[Device, str], list[str]]
     # A flip-flop primitive without enable or reset, with {name}, {clock}, {d} and {q} to fill in.

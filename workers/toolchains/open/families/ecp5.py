@@ -73,7 +73,7 @@ FAMILY = Family(
     timed=frozenset(
         ("TRELLIS_COMB", "TRELLIS_FF", "TRELLIS_RAMW", "MULT18X18D", "DP16KD", "TRELLIS_IO", "DCCA", "GSR")
     ),
-    specimen="ecp5-85k",
+    specimen_parts=("ecp5-85k", "LFE5UM5G-85F-8BG381"),
     board_format=BoardFormat(_lpf, "bit"),
     packing=Packing("--lpf", "--textcfg", "ecppack", ("--compress",)),
     limited_blocks=_limited_blocks,

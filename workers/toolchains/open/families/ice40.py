@@ -71,7 +71,7 @@ FAMILY = Family(
     # Not the DSP: nextpnr takes each of its ports for a register with a delay of 0.1 ns.
     timed=frozenset(("ICESTORM_LC", "ICESTORM_RAM", "SB_IO", "SB_GB")),
     rows_rise=True,
-    specimen="ICE40UP5K-SG48",
+    specimen_parts=("ice40-up5k", "ice40-hx8k"),
     board_format=BoardFormat(_pcf, "bin"),
     packing=Packing("--pcf", "--asc", "icepack"),
     limited_blocks=_limited_blocks,
