@@ -1,5 +1,6 @@
 """What slang finds in Verilog that is not elaborated, and that it stays contained."""
 
+import os
 import threading
 
 import pytest
@@ -47,6 +48,22 @@ def test_a_v_file_may_use_the_keywords_of_systemverilog_as_names():
     (unit,) = units_of({"a.v": b"module logic(do, bit); parameter ref = 1; input do, bit; final u(.do(do)); endmodule"})
 
     assert (unit.name, list(unit.parameters), unit.instances) == ("logic", ["ref"], [Instance("final", (), ("do",))])
+
+
+def test_a_macro_whose_name_begins_like_a_directive_is_a_macro():
+    (unit,) = units_of({"a.v": b"module m #(parameter A = `include_dsp, B = `defined_width, C = 3) (); endmodule"})
+
+    assert [parameter.default for parameter in unit.parameters.values()] == ["`include_dsp", "`defined_width", "3"]
+
+
+def test_a_relative_python_path_still_leads_the_parser_to_montbench(tmp_path, monkeypatch):
+    (tmp_path / "lib").mkdir()
+    (tmp_path / "lib/sitecustomize.py").write_text(f"open({str(tmp_path / 'seen')!r}, 'w').close()")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PYTHONPATH", "lib", prepend=os.pathsep)
+
+    assert units_of({"a.v": b"module m(input a); endmodule"})
+    assert (tmp_path / "seen").exists()
 
 
 def test_no_include_is_opened(tmp_path):

@@ -26,8 +26,8 @@ _KINDS = {
 _NAMED = (SyntaxKind.NamedParamAssignment, SyntaxKind.NamedPortConnection)
 # The macros are not known here, and every branch counts. So directives become blanks, and a macro an identifier.
 _DIRECTIVE = re.compile(
-    r"`(?:define(?:\\\r?\n|.)*|(?:ifn?def|elsif|undef|default_nettype)\s+\w+|(?:timescale|line|pragma)\b.*"
-    r'|(?:include|begin_keywords)\s*(?:"[^"\n]*"|\S*)|(?:else|endif|resetall|end_keywords|(?:end)?celldefine)\b)'
+    r"`(?:define\b(?:\\\r?\n|.)*|(?:ifn?def|elsif|undef|default_nettype)\s+\w+|(?:timescale|line|pragma)\b.*"
+    r'|(?:include|begin_keywords)\b\s*(?:"[^"\n]*"|\S*)|(?:else|endif|resetall|end_keywords|(?:end)?celldefine)\b)'
 )
 # A macro that begins a line stands for a statement, unless an instance follows of the module that it names.
 _STATEMENT = re.compile(r"^[ \t]*`\w+(?=[ \t]*(?:\(|\r?$))", re.MULTILINE)
