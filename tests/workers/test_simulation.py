@@ -1,14 +1,20 @@
 """The simulation stage must catch faults of the protocol and of state, and not only of arithmetic."""
 
+from dataclasses import replace
+
 import pytest
 
 from montbench.hdl.catalogue import algorithms
 from montbench.hdl.description import Config
 from montbench.hdl.evidence import Edit
 from montbench.hdl.operations.product import PRODUCT
+from montbench.hdl.ports import Feedback
 from montbench.jobs.catalogue.moduli import NAMED_MODULI
 from montbench.jobs.spec.effort import FEWEST_VECTORS, MOST_VECTORS
 from montbench.workers.runtime.workspace import StageError
+from montbench.workers.stages.simulate.sample import sample_script
+from montbench.workers.stages.simulate.script import Script
+from montbench.workers.stages.simulate.trace import read_trace
 from montbench.workers.stages.simulate.vectors import verification_script
 from support.cores import compiled
 
@@ -73,6 +79,24 @@ def test_vectors_are_seeded_and_cover_the_jobs_modulus_and_both_sizes(vectors):
     assert len(script.products) == vectors
     assert {NAMED_MODULI["bn254"], 2**521 - 1} <= moduli
     assert script.text() == verification_script(contract, vectors, NAMED_MODULI["bn254"]).text()
+
+
+def test_no_operand_of_the_sample_is_above_the_bound_of_its_operation():
+    contract = replace(CORE.contract, operation="exponentiation", input_bound=2, raw=False)
+
+    assert max(product.y for product in sample_script(contract, 100, None).products) < 2**contract.n_bits
+
+
+@pytest.mark.parametrize(("operands", "load_cycles"), [(("x", "y"), 6), (("x",), 3)])
+def test_loading_counts_only_the_operands_that_the_operation_takes(monkeypatch, operands, load_cycles):
+    monkeypatch.setattr(type(PRODUCT), "operands", operands)
+    script = Script(CORE.contract)
+    script.chain(13, 2, 3, Feedback.X, 2, read_all=False)
+    writes = "write 0 3\n" * len(script.timed_writes)
+
+    trace = read_trace(script, f"{writes}start 20\ndone 30\nstart 31\ndone 41\nresult 44 1\n")
+
+    assert trace.figures().load_cycles == load_cycles
 
 
 def test_a_congruent_result_is_not_enough_where_the_raw_value_is_promised():

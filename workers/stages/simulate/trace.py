@@ -99,7 +99,7 @@ class Trace:
             cycles=max(cycles),
             fewest_cycles=min(cycles),
             interval=interval,
-            load_cycles=2 * max(writes),
+            load_cycles=len(operation_of(self.script.contract).operands) * max(writes),
             unload_cycles=max(unloads),
         )
 

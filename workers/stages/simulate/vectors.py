@@ -66,9 +66,9 @@ def carry_cases(contract: Contract, moduli: list[int], random: Random) -> Iterat
         p = random.choice(moduli)
         if not contract.modulus and random.getrandbits(1):
             p = _in_runs(contract.n_bits, random) | 1 << (contract.n_bits - 1) | 1
-        top = _limits(contract, p)[0]
-        x, y = (_in_runs(top.bit_length(), random) % (top + 1) for _ in range(2))
-        yield p, random.choice((x, top - x)), random.choice((y, top - y, random.randint(0, top)))
+        top_x, top_y = _limits(contract, p)
+        x, y = (_in_runs(max(1, top.bit_length()), random) % (top + 1) for top in (top_x, top_y))
+        yield p, random.choice((x, top_x - x)), random.choice((y, top_y - y, random.randint(0, top_y)))
 
 
 def _in_runs(bits: int, random: Random) -> int:
