@@ -11,9 +11,8 @@ from montbench.jobs.designs.design import Design
 from montbench.jobs.designs.top import Port, Top
 from montbench.jobs.stages.implement import ImplementationOrder
 from montbench.workers.exporting.export import vendor_toolchains
-from montbench.workers.runtime.workspace import StageError
+from montbench.workers.runtime.workspace import StageError, write_files
 from montbench.workers.toolchains.open.constraints import read_constraints
-from montbench.workers.toolchains.vendor.toolchain import write_files
 from support.stand_ins import PARTS, PROGRAMS
 from support.stand_ins.common import SDC, run_tcl
 

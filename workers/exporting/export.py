@@ -16,8 +16,9 @@ from ...jobs.stages.fmax_search import ladder, period_for
 from ...jobs.stages.implement import ImplementationOrder
 from ...jobs.stages.outcomes import METHOD
 from ...jobs.vendors.manifest import MANIFEST, ExportedRun, Manifest
+from ..runtime.workspace import write_files
 from ..toolchains.vendor.project import Contents
-from ..toolchains.vendor.toolchain import VendorToolchain, write_files
+from ..toolchains.vendor.toolchain import VendorToolchain
 from ..toolkit import runners
 from .launchers import export_launchers, run_launchers
 
@@ -103,7 +104,7 @@ def _write_job(folder: Path, job: VendorJob, threads: int) -> Manifest:
         clock=measurements[0].clock,
         runs=runs,
     )
-    write_files(folder, {**job.in_folder, MANIFEST: manifest.model_dump_json(indent=2).encode()})
+    write_files(folder, {**job.in_folder, MANIFEST: manifest.model_dump_json(indent=2)})
     return manifest
 
 

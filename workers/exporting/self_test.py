@@ -13,8 +13,8 @@ from ...jobs.spec.sweep import expand_job
 from ...jobs.stages.fmax_search import period_for
 from ...jobs.stages.placements import COUNTS, Placement
 from ..runtime.tools import Progress
-from ..runtime.workspace import LicenceBusyError, StageError, Workspace
-from ..toolchains.vendor.toolchain import VendorToolchain, write_files
+from ..runtime.workspace import LicenceBusyError, StageError, Workspace, write_files
+from ..toolchains.vendor.toolchain import VendorToolchain
 from .export import VendorJob, core_job, vendor_toolchains
 
 _CORE = {"algorithm": "iddmm", "n_bits": 64, "k": 16}

@@ -7,7 +7,7 @@ import shlex
 import shutil
 import sys
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache
 from importlib import metadata, util
 from pathlib import Path
@@ -16,7 +16,7 @@ from filelock import FileLock
 from platformdirs import user_cache_path
 
 from ...hdl.sources import without_comments
-from .workspace import StageError, Tool, Workspace, error_lines, fresh_workspace
+from .workspace import StageError, Tool, Workspace, answer_of, error_lines, fresh_workspace
 
 Progress = Callable[[str], None]
 
@@ -31,12 +31,8 @@ class OpenTool:
     webassembly: bool
 
     def run(self, workspace: Workspace, arguments: list[str], output: str) -> int:
-        tool = self.tool
-        if self.webassembly:
-            self.warm(lambda message: workspace.log(message + "\n"), workspace)
-            # The tool sees this one folder, as its working directory.
-            tool = replace(tool, environment={**tool.environment, "YOWASP_MOUNT": "/=."})
-        return workspace.run(tool, arguments, output)
+        self.warm(lambda message: workspace.log(message + "\n"), workspace)
+        return workspace.run(self.tool, arguments, output)
 
     def warm(self, progress: Progress, parent: Workspace | None = None) -> None:
         """Has YoWASP compile the tool, which it does on first use and without a lock."""
@@ -68,13 +64,19 @@ def open_tool(program: str) -> OpenTool:
 
 
 def yowasp(program: str) -> OpenTool:
-    name, module = f"yowasp-{program}", f"yowasp_{program.replace('-', '_')}"
-    release = metadata.version(name)
+    """The pinned WebAssembly build of Yosys or a nextpnr."""
+    release = metadata.version(f"yowasp-{program}")
     # The wheel's version is the tool's, then a patch level and a count of commits that are zero for a release.
     version = re.sub(r"(\.0){1,2}\.post\d+$", "", release)
-    code = f"import sys, {module}; sys.exit({module}.run_{program.replace('-', '_')}(sys.argv[1:]))"
-    tool = Tool(name, (sys.executable, "-P", "-c", code), {"YOWASP_CACHE_DIR": str(_yowasp_cache())})
-    return OpenTool(tool, version, f"{name}-{release}", webassembly=True)
+    return OpenTool(wheel_tool(program, program), version, f"yowasp-{program}-{release}", webassembly=True)
+
+
+def wheel_tool(wheel: str, program: str) -> Tool:
+    """A program in one of YoWASP's wheels. It sees one folder, as its working directory."""
+    module, function = f"yowasp_{wheel}".replace("-", "_"), f"run_{program}".replace("-", "_")
+    code = f"import sys, {module}; sys.exit({module}.{function}(sys.argv[1:]))"
+    environment = {"YOWASP_CACHE_DIR": str(_yowasp_cache()), "YOWASP_MOUNT": "/=."}
+    return Tool(f"yowasp-{program}", (sys.executable, "-P", "-c", code), environment)
 
 
 @cache
@@ -83,9 +85,7 @@ def _native(program: str, selected: str) -> OpenTool:
     if not path:
         raise StageError("infrastructure", f"{setting_for(program)} names {selected!r}, which is not a program.")
     tool = Tool(program, (str(Path(path).absolute()),))
-    with fresh_workspace(time_limit_s=120) as workspace:
-        workspace.run(tool, ["-V"], "version.log")
-        banner = workspace.read("version.log").strip()
+    banner = answer_of(tool, ["-V"]).strip()
     match = re.search(r"(?:Yosys|Version) (?:nextpnr-)?(\d[\w.+-]*)", banner)
     if not match:
         raise StageError("infrastructure", f"{setting_for(program)} names {selected!r}, which is not {program}.")

@@ -8,7 +8,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -61,10 +61,8 @@ class Workspace:
     products: list[str] = field(default_factory=list)
     started: float = field(default_factory=time.monotonic)
 
-    def write(self, files: Mapping[str, str]) -> None:
-        for name, text in files.items():
-            (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
-            (self.folder / name).write_text(text, encoding="utf-8", newline="\n")
+    def write(self, files: Mapping[str, str | bytes]) -> None:
+        write_files(self.folder, files)
 
     def read(self, name: str) -> str:
         return (self.folder / name).read_text(encoding="utf-8", errors="replace")
@@ -98,6 +96,13 @@ class Workspace:
             raise StageError("infrastructure", f"{tool.name} stopped because the worker's disk is full.")
         return status
 
+    def check_running(self, what: str) -> None:
+        """Raises if the stage has been told to stop, or is out of time."""
+        if self.stop.is_set():
+            raise StoppedError
+        if time.monotonic() - self.started > self.time_limit_s:
+            raise StageError("timeout", f"{what} did not finish within {self.time_limit_s:g} s.")
+
     def _run_guarded(
         self, tool: Tool, arguments: Sequence[str], output: Path, folder: Path, product: IO[bytes] | None
     ) -> int:
@@ -121,28 +126,32 @@ class Workspace:
             ) as process,
         ):
             while True:
-                status = _wait(process)
+                with suppress(subprocess.TimeoutExpired):
+                    process.wait(_POLL_S)
                 if text := decoder.decode(tail.read()):
                     self.log(text)
-                if status is not None:
-                    return status
-                if self.stop.is_set():
-                    raise StoppedError
-                if time.monotonic() - self.started > self.time_limit_s:
-                    raise StageError("timeout", f"{tool.name} did not finish within {self.time_limit_s:g} s.")
+                if process.returncode is not None:
+                    return process.returncode
+                self.check_running(tool.name)
 
 
-def _wait(process: subprocess.Popen[bytes]) -> int | None:
-    try:
-        return process.wait(_POLL_S)
-    except subprocess.TimeoutExpired:
-        return None
+def write_files(folder: Path, files: Mapping[str, str | bytes]) -> None:
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
 
 
 @contextmanager
 def fresh_workspace(parent: Path | None = None, **settings: Any) -> Iterator[Workspace]:
     with TemporaryDirectory(prefix="montbench-", dir=parent, ignore_cleanup_errors=True) as folder:
         yield Workspace(Path(folder), **settings)
+
+
+def answer_of(tool: Tool, arguments: Sequence[str], time_limit_s: float = 120) -> str:
+    """What a tool prints when it is asked something, such as its version."""
+    with fresh_workspace(time_limit_s=time_limit_s) as workspace:
+        workspace.run(tool, arguments, "answer.log")
+        return workspace.read("answer.log")
 
 
 def error_lines(log: str) -> str:

@@ -13,7 +13,7 @@ from ....jobs.spec.effort import FEWEST_VECTORS
 from ....jobs.stages.check import BoardOrder
 from ...runtime.workspace import StageError, Workspace
 from ..simulate.script import Product
-from ..simulate.vectors import moduli, verification_script
+from ..simulate.vectors import full_size, moduli, verification_script
 from .harness import COUNTER_BITS, IDENTITY_BYTES, patience_bits
 from .link import HELLO, RUN, WRITE, CoreStuckError, Link, board_fault
 
@@ -89,7 +89,7 @@ class HarnessCheck:
         first = moduli(contract, self._modulus, random)[0]
         own = first if first in (self._modulus, contract.modulus) and first.bit_length() <= contract.chain_bits else 0
         for index in range(count):
-            p = own or random.getrandbits(contract.chain_bits) | 1 << contract.chain_bits - 1 | 1
+            p = own or full_size(contract.chain_bits, random)
             x, y, feedback = _unit(p, random), _unit(p, random), (Feedback.X, Feedback.Y)[index % 2]
             # After a chain, only the residue of what the core holds is known.
             self._held.clear()

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import serial
 
-from ...runtime.workspace import StageError, StoppedError, Workspace
+from ...runtime.workspace import StageError, Workspace
 
 HELLO, WRITE, RUN = 0x04, 0x08, 0x0C
 _DONE, _BUSY, _UNGREETED = range(3)
@@ -98,12 +98,9 @@ class Link:
 
     def _replies(self, wait_s: float) -> Iterator[tuple[int, bytes]]:
         """Those to the present request. Replies to the repeats of an earlier one may still come."""
-        workspace, until = self._workspace, time.monotonic() + wait_s
+        until = time.monotonic() + wait_s
         while time.monotonic() < until:
-            if workspace.stop.is_set():
-                raise StoppedError
-            if time.monotonic() - workspace.started > workspace.time_limit_s:
-                raise StageError("timeout", f"The check did not finish within {workspace.time_limit_s:g} s.")
+            self._workspace.check_running("The check")
             data = self._port.read(self._port.in_waiting or 1)
             self._heard += len(data)
             *frames, self._unread = (self._unread[-_LONGEST_FRAME:] + data).split(_END)

@@ -6,13 +6,12 @@ from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 
 from ....jobs.designs.top import Edge, Port
+from ..netlists import Bit, reached
 from .netlist import Json
 from .primitives import CLOCK_BUFFERS, LATCHES, takes_falling_edge
 
 CLOCK_NAME = re.compile(r"(?!.*(en|ena|enable|sel|div|rst|reset|ce)(_?[in]+)?\d*$).*(clk|clock)", re.IGNORECASE)
 
-# A number for a net, or a constant as text.
-Bit = int | str
 _OUTPUTS = ("Y", "Q")
 _BITWISE = ("$not", "$pos", "$buf", "$and", "$or", "$xor", "$xnor", "$mux")
 
@@ -236,10 +235,5 @@ class Circuit:
 
 
 def _reached(starts: Iterable[Bit], edges: dict[Bit, list[Bit]]) -> set[Bit]:
-    seen: set[Bit] = {bit for bit in starts if isinstance(bit, int)}
-    queue = list(seen)
-    while queue:
-        new = set(edges.get(queue.pop(), ())) - seen
-        seen |= new
-        queue += new
-    return seen
+    """The nets to which the edges lead from these. A constant joins nothing."""
+    return reached((bit for bit in starts if isinstance(bit, int)), edges)

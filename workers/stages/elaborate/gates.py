@@ -11,6 +11,8 @@ from itertools import groupby
 from .dump import EDGES, HOLDERS, Gate, Module, Net, TextAt, lost_registers, parse, plain
 from .sources import source_error
 
+# Keeps an entity's module apart from the design's own Verilog.
+_PREFIX = "vhdl_"
 _RESIZE = re.compile(r"(\w+\.)*resize\b", re.IGNORECASE)
 _SAME = "{0}"
 _EXPRESSIONS = {
@@ -62,20 +64,18 @@ _NO_CIRCUIT = ("assert", "assume", "cover", "assert_cover", "mem_rd", "mem_rd_sy
 Binder = Callable[[str, str], tuple[str, Mapping[str, str]]]
 
 
-def translate(dump: str, prefix: str, bind: Binder, text_at: TextAt) -> tuple[str, str]:
+def translate(dump: str, bind: Binder, text_at: TextAt) -> tuple[str, str]:
     """The name of the top module, and the Verilog."""
     modules = parse(dump, text_at)
     if not modules:
         raise source_error("GHDL gave no netlist for this design.")
-    lines = [
-        line for module in modules.values() if module.gates for line in _Writer(module, modules, prefix, bind).lines()
-    ]
-    return prefix + plain(next(iter(modules))), "\n".join(lines) + "\n"
+    lines = [line for module in modules.values() if module.gates for line in _Writer(module, modules, bind).lines()]
+    return _PREFIX + plain(next(iter(modules))), "\n".join(lines) + "\n"
 
 
 class _Writer:
-    def __init__(self, module: Module, modules: dict[str, Module], prefix: str, bind: Binder) -> None:
-        self._module, self._modules, self._prefix, self._bind = module, modules, prefix, bind
+    def __init__(self, module: Module, modules: dict[str, Module], bind: Binder) -> None:
+        self._module, self._modules, self._bind = module, modules, bind
         self._own, *self._gates = module.gates
         self._drivers = {net: gate for gate in self._gates for net in gate.outputs}
         # VHDL has no name with two underscores in a row.
@@ -95,7 +95,7 @@ class _Writer:
             ports += [("inout" if both else "output", name, net)] if net else []
         ports = [port for port in ports if port[2].width]
         declared = ", ".join(f"{direction} wire [{net.width - 1}:0] \\{name} " for direction, name, net in ports)
-        yield f"module {self._prefix}{plain(module.name)} ({declared});"
+        yield f"module {_PREFIX}{plain(module.name)} ({declared});"
         for net, gate in self._drivers.items():
             if net.width and not (gate.kind.startswith("$mem") and net == gate.outputs[0] and gate.kind != "$memidx"):
                 yield f"wire [{net.width - 1}:0] {self._names[net]};"
@@ -122,7 +122,7 @@ class _Writer:
     def _instance(self, gate: Gate) -> str:
         inner = self._modules[gate.kind]
         pins = [*zip(inner.inputs, gate.inputs, strict=True), *zip(inner.outputs, gate.outputs, strict=True)]
-        title, spelling = self._prefix + plain(inner.name), {}
+        title, spelling = _PREFIX + plain(inner.name), {}
         if not inner.gates:
             title, spelling = self._bind(plain(self._module.name), plain(inner.name))
         connected = (

@@ -26,12 +26,12 @@ def read_design(sources: Sources, params: Mapping[str, Value], for_vendor: bool)
         netlist = read_verilog(sources, top.name, given, for_vendor=for_vendor)
     else:
         try:
-            name, text = read_vhdl(sources, top, params, "vhdl_")
+            name, text = read_vhdl(sources, top, params)
         except StageError as error:
             if not for_vendor or not re.search(r"cannot find resource library|fault of its own", str(error)):
                 raise
             sources.remark(f"{error}\nThat leaves only a vendor's toolchain. Clocks are then told by their names.")
-            name, text = read_ports(sources, top, params, "vhdl_")
+            name, text = read_ports(sources, top, params)
         netlist = read_verilog(sources, name, {}, text, for_vendor)
     if netlist.is_box(netlist.top):
         raise source_error(f"The top module {top.name} is empty or a black box, so there is nothing to measure.")
@@ -108,7 +108,7 @@ def _link_entities(sources: Sources, netlist: Netlist, for_vendor: bool) -> None
             if (key := f"{entity.name} {generics}") not in made:
                 if len(made) == _MOST_ENTITIES:
                     raise source_error(f"The Verilog has over {_MOST_ENTITIES} different instances of VHDL entities.")
-                name, text = read_vhdl(sources, entity, generics, "vhdl_")
+                name, text = read_vhdl(sources, entity, generics)
                 made[key] = netlist.add(read_verilog(sources, name, {}, text, for_vendor), f"linked{len(made)}_")
             cell["type"] = made[key]
             if any(

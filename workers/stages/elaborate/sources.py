@@ -39,11 +39,11 @@ class Sources:
         self.rtl = {path: self.contents[path] for path in (*design.sources, *design.files) if _is_rtl(path)}
         self.units = units_of(self.rtl, workspace)
         for path, content in self.contents.items():
-            self._write(f"{FOLDER}/{path}", self._with_paths(path, content) if path in self.rtl else content)
+            self.workspace.write({f"{FOLDER}/{path}": self._with_paths(path, content) if path in self.rtl else content})
         for path, content in self.contents.items():
             # A name that the RTL puts together from pieces starts from the design's own folder.
             if not path.startswith(f"{FOLDER}/") and path != FOLDER and not _is_rtl(path):
-                self._write(path, content)
+                self.workspace.write({path: content})
 
     def remark(self, text: str) -> None:
         self.remarks.append(text)
@@ -77,10 +77,6 @@ class Sources:
             return (match[1] or b"") + f'"{place}"'.encode(errors="surrogateescape")
 
         return _INCLUDE_OR_STRING.sub(placed, content)
-
-    def _write(self, name: str, content: bytes) -> None:
-        (self.workspace.folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (self.workspace.folder / name).write_bytes(content)
 
 
 def _as_text(content: bytes) -> bytes:

@@ -15,6 +15,7 @@ from ....jobs.stages.elaborate import ADAPTER, ELABORATED, ELABORATED_TOP, FRONT
 from ...runtime.runner import Runner
 from ...runtime.tools import yowasp
 from ...runtime.workspace import StageError, Workspace, error_lines
+from ..netlists import FLATTEN
 from . import primitives
 from .adapter import write_adapter
 from .adapter.specimens import specimen_adapters
@@ -30,8 +31,7 @@ from .vhdl import GHDL_OPTIONS, ghdl
 MOST_PORT_BITS = 100_000
 MOST_MEMORY_BITS = 2**28
 
-_FLATTEN = ("setattr -unset keep_hierarchy", "setattr -mod -unset keep_hierarchy", "flatten")
-_OPTIMISE = (*_FLATTEN, "opt -fast -keepdc -nodffe -nosdff")
+_OPTIMISE = (*FLATTEN, "opt -fast -keepdc -nodffe -nosdff")
 # The flat design before any optimisation, and before its undriven wires get a value.
 _AS_WRITTEN = f"{OURS}written.json"
 _LOOP = re.compile(r"found logic loop in module.*((?:\n {2,}.*)*)")
@@ -136,7 +136,7 @@ def _cleaning_script(boxes: set[str]) -> list[str]:
     """Writes the design that later stages take, and two flat views of it: optimised, and as it was written."""
     write = ["select *", f"write_rtlil -readable -selected {OURS}{ELABORATED}", "select -clear"]
     optimised = [*_OPTIMISE, "check", f"write_json {OURS}flat.json"]
-    as_written = ["design -load written", *_FLATTEN, "opt_clean", f"write_json {_AS_WRITTEN}"]
+    as_written = ["design -load written", *FLATTEN, "opt_clean", f"write_json {_AS_WRITTEN}"]
     return [*_linking_script(boxes), *write, *optimised, *as_written]
 
 

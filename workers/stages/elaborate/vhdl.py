@@ -14,7 +14,7 @@ from ....jobs.designs.design import FOLDER
 from ....jobs.designs.outline import Unit, code_of, find_module
 from ....jobs.designs.parameters import vhdl_literal
 from ...runtime import confinement
-from ...runtime.workspace import StageError, Tool, error_lines, fresh_workspace
+from ...runtime.workspace import StageError, Tool, answer_of, error_lines
 from .gates import translate
 from .sources import OURS, Sources, source_error
 
@@ -52,13 +52,11 @@ def ghdl() -> Ghdl | None:
 @cache
 def _found(path: str) -> Ghdl | None:
     tool = Tool("ghdl", (path,))
-    with fresh_workspace(time_limit_s=120) as workspace:
-        workspace.run(tool, ["--version"], "version.log")
-        banner = re.search(r"^GHDL (\d[\w.+-]*).*", workspace.read("version.log"), re.MULTILINE)
+    banner = re.search(r"^GHDL (\d[\w.+-]*).*", answer_of(tool, ["--version"]), re.MULTILINE)
     return Ghdl(tool, banner[1], banner[0]) if banner else None
 
 
-def read_vhdl(sources: Sources, entity: Unit, params: Mapping[str, Value], prefix: str) -> tuple[str, str]:
+def read_vhdl(sources: Sources, entity: Unit, params: Mapping[str, Value]) -> tuple[str, str]:
     """The name of a Verilog module that is this entity with these generics, and its text."""
     generics = [
         f"-g{name}={vhdl_literal(sources.place_of(setting) if isinstance(setting, str) else setting)}"
@@ -95,10 +93,10 @@ def read_vhdl(sources: Sources, entity: Unit, params: Mapping[str, Value], prefi
     def text_at(path: str, line: int, column: int) -> str:
         return b"".join(lines(path)[line - 1 : line])[column - 1 :].decode("latin-1")
 
-    return translate(dump, prefix, bind, text_at)
+    return translate(dump, bind, text_at)
 
 
-def read_ports(sources: Sources, entity: Unit, params: Mapping[str, Value], prefix: str) -> tuple[str, str]:
+def read_ports(sources: Sources, entity: Unit, params: Mapping[str, Value]) -> tuple[str, str]:
     """The entity with an empty architecture, for a design whose own needs a vendor's libraries."""
     if _only_1993(sources):
         sources.vhdl_standard = "1993"
@@ -113,7 +111,7 @@ def read_ports(sources: Sources, entity: Unit, params: Mapping[str, Value], pref
     (sources.workspace.folder / FOLDER / entity.path).write_text("\n".join(text), encoding="latin-1")
     keep = {unit.path for unit in sources.units if unit.kind == "package"} | {entity.path}
     sources.vhdl = [path for path in sources.vhdl if path in keep]
-    return read_vhdl(sources, entity, params, prefix)
+    return read_vhdl(sources, entity, params)
 
 
 def _only_1993(sources: Sources) -> bool:

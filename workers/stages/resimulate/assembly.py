@@ -16,7 +16,8 @@ from ....jobs.stages.elaborate import ADAPTER, ELABORATED_TOP
 from ....jobs.stages.resimulate import NetlistOrder
 from ....jobs.stages.synthesise import CELL_PREFIX, INSTANCE, NETLIST, WRAPPER
 from ...runtime.workspace import Workspace
-from .circuit import Circuit, Json, Model, Pins, UnsupportedError, counted, nets, parameter
+from ..netlists import Json
+from .circuit import Circuit, Model, Pins, UnsupportedError, counted, nets, parameter
 from .models import gather, lowered
 
 # For each family's LUT: the parameter with its table, its inputs from the lowest, and its output.

@@ -4,11 +4,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
-from typing import Any
 
 from ...runtime.workspace import StageError
+from ..netlists import Json
 
-Json = Mapping[str, Any]
 # The nets at each port of a cell or a module.
 Pins = Mapping[str, Sequence[int]]
 INTERPRETER = Path(__file__).with_name("circuit.h")

@@ -8,10 +8,7 @@ import re
 from collections import defaultdict
 from collections.abc import Mapping
 
-from .circuit import Json
-
-# A net of Yosys's netlist, or the constant "0" or "1".
-Bit = int | str
+from ..netlists import Bit, Json, net_names
 
 DSP_CELLS = ("MULT18X18D", "ALU54B")
 CONTROLS = tuple(f"{kind}{index}" for kind in ("CLK", "CE", "RST") for index in range(4))
@@ -38,8 +35,7 @@ def shared_controls(netlist: Json, routed: Json) -> dict[str, Mapping[str, Bit]]
     cells = {name: cell for name, cell in routed["cells"].items() if cell["type"] in DSP_CELLS}
     if not cells:
         return {}
-    routed_names = {net["bits"][0]: name for name, net in routed["netnames"].items() if len(net["bits"]) == 1}
-    signals = _signals_by_name(netlist)
+    routed_names, signals = net_names(routed), _signals_by_name(netlist)
     blocks: dict[tuple[int, int], dict[str, Bit]] = defaultdict(lambda: {name: idle(name) for name in CONTROLS})
     for cell in cells.values():
         # A cell lists only the signals that were dealt out up to its own turn.

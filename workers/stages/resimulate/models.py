@@ -10,7 +10,8 @@ from typing import Any
 from ....jobs.catalogue.devices import family_options
 from ...runtime.tools import yowasp
 from ...runtime.workspace import Workspace, error_lines
-from .circuit import Json, UnsupportedError
+from ..netlists import Json
+from .circuit import UnsupportedError
 
 _OUR_CELLS = Path(__file__).with_name("cells.v")
 _LOWERING = (

@@ -53,7 +53,7 @@ def resimulate(workspace: Workspace, order: NetlistOrder) -> NetlistCheck:
     if workspace.run(_program(workspace), ["script.txt", "trace.txt"], "host.log"):
         raise StageError("tool", f"The simulation stopped: {error_lines(workspace.read('host.log'))}")
     trace = read_trace(script, workspace.read("trace.txt"))
-    if fault := trace.wrong_result() or trace.broken_protocol() or trace.other_cycles(order.sample_cycles):
+    if fault := trace.fault() or trace.other_cycles(order.sample_cycles):
         blame = _BLAME + _BLAME_DESIGN if order.contract.adapted else _BLAME
         raise StageError("wrong_result", f"{blame}. {fault.message}", **fault.details)
     workspace.log(f"The netlist gives all {len(trace.products)} products right, each in as many clocks as the RTL.\n")

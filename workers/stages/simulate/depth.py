@@ -11,9 +11,9 @@ from collections.abc import Collection, Hashable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from graphlib import CycleError, TopologicalSorter
-from typing import Any
 
-Json = dict[str, Any]
+from ..netlists import Json, reached
+
 # A bit as Yosys numbers it, a constant, or a name of ours for something within a cell.
 Net = Hashable
 
@@ -147,10 +147,4 @@ def _reached(starts: Iterable[Net], gates: dict[Net, _Gate], registers: dict[Net
     for output, inputs in (*((net, gate.inputs) for net, gate in gates.items()), *registers.items()):
         for net in inputs:
             readers[net].append(output)
-    seen = set(starts)
-    queue = list(seen)
-    while queue:
-        new = set(readers.get(queue.pop(), ())) - seen
-        seen |= new
-        queue += new
-    return seen
+    return reached(starts, readers)

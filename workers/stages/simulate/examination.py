@@ -37,24 +37,22 @@ class Examination:
         self._modulus = modulus
         self._random = Random(vectors.SEED)
         self._moduli = vectors.moduli(contract, modulus, self._random)
-        # With a dense modulus no bit of an operand or a constant is idle.
-        self._dense = max(self._moduli, key=lambda p: min(p.bit_count(), p.bit_length() - p.bit_count()))
+        self._dense = max(self._moduli, key=vectors.density)
         # Of the longest product so far, as the adapter sees it.
         self._cycles = 1
 
     def run(self, wanted: int, log: Callable[[str], None]) -> Simulation:
-        self._learn(self._passed(self._trial(Probe.NONE)))
+        self._cycles = max(self._passed(self._trial(Probe.NONE)).cycles)
         trace = self._passed(self._verification(wanted))
-        self._learn(trace)
+        self._cycles = max(trace.cycles)
         if self._interface.out_ready:
             self._passed(self._trial(Probe.STALL), "while `out_ready` was low in some clocks")
         outside = self._held_outside()
         structure = self._simulator.structure()
-        clocks = [seen.cycles for seen in trace.products]
-        counting = Counting(self._interface, structure, self._needed_at_once(), min(clocks), max(clocks))
+        counting = Counting(self._interface, structure, self._needed_at_once(), min(trace.cycles), self._cycles)
         interval = self._interval(trace, structure)
         figures = Simulation(
-            vectors=len(clocks),
+            vectors=len(trace.products),
             cycles=counting.cycles,
             fewest_cycles=counting.fewest_cycles,
             uncounted=counting.uncounted,
@@ -69,9 +67,6 @@ class Examination:
         log(f"All {figures.vectors} products are right; the longest took {figures.cycles} cycles.\n")
         log(f"It needs {', '.join(outside)} held at its ports.\n" if outside else "It holds its own operands.\n")
         return figures
-
-    def _learn(self, trace: Trace) -> None:
-        self._cycles = max(seen.cycles for seen in trace.products)
 
     def _passed(self, script: Script, when: str = "") -> Trace:
         trace = self._simulator.run(script)

@@ -68,7 +68,7 @@ class Pacing:
         traces = self._simulator.attempt(self._bursts(pace))
         if failed := next((trace for trace in traces if not trace.passed), None):
             raise self._failure(failed)
-        return Interval(self._rate(traces, pace))
+        return Interval(max(self._interval_in(trace, pace) for trace in traces))
 
     def found(self) -> Interval:
         """The shortest interval at which every product is right."""
@@ -95,7 +95,7 @@ class Pacing:
         """The interval when each product follows the end of the last: at once, or else after a rest."""
         (trace,) = self._simulator.attempt([self._burst(self._slowest.p, 2 * self._window + 1, pace=None)])
         if trace.passed:
-            return self._rate([trace], pace=None)
+            return self._interval_in(trace, pace=None)
         if not (self._interface.has_handshake or self._interface.hold_start):
             for rest in _RESTS:
                 if clocks := self._confirmed(self._span + rest):
@@ -128,7 +128,9 @@ class Pacing:
     def _confirmed(self, pace: int) -> int | None:
         """The interval that this pace gives, if every product of its long bursts is right."""
         traces = self._simulator.attempt(self._bursts(pace, impatient=True))
-        return self._rate(traces, pace) if all(trace.passed for trace in traces) else None
+        return (
+            max(self._interval_in(trace, pace) for trace in traces) if all(trace.passed for trace in traces) else None
+        )
 
     def _under_way(self, pace: int) -> int:
         return ceil_div(self._span, pace)
@@ -152,11 +154,8 @@ class Pacing:
         script.burst(p, pairs, pace)
         return script
 
-    def _rate(self, traces: Sequence[Trace], pace: int | None) -> int:
-        return max(self._rate_of(trace, pace) for trace in traces)
-
-    def _rate_of(self, trace: Trace, pace: int | None) -> int:
-        """From end to end, since a multiplier with a queue takes its first products faster than it makes them."""
+    def _interval_in(self, trace: Trace, pace: int | None) -> int:
+        """The clocks between the ends of products. A design with a queue starts its first ones faster than that."""
         ends = [seen.start + seen.cycles for seen in trace.products]
         if self._constant_time:
             stretches = zip(ends, ends[self._window :], strict=False)

@@ -17,19 +17,16 @@ _ROOM_FOR_PROTOCOL = 8
 def sample_cycles(simulator: Simulator, contract: Contract, longest: int, modulus: int | None) -> list[int]:
     """Checks the RTL on the sample, and returns the clocks of each product. `longest` decides how many there are."""
     trace = simulator.run(sample_script(contract, netlist_vector_count(contract, longest), modulus), "sample-")
-    if fault := trace.wrong_result() or trace.broken_protocol():
+    if fault := trace.fault():
         raise simulator.failure(fault)
-    return [seen.cycles for seen in trace.products]
+    return trace.cycles
 
 
 def sample_script(contract: Contract, count: int, modulus: int | None) -> Script:
     """A script of `count` products, the most revealing first. The same arguments give the same script."""
     random = Random(vectors.SEED)
     script = Script(contract)
-    # With a dense modulus no bit of an operand or a constant is idle.
-    moduli = sorted(
-        vectors.moduli(contract, modulus, random), key=lambda p: -min(p.bit_count(), p.bit_length() - p.bit_count())
-    )
+    moduli = sorted(vectors.moduli(contract, modulus, random), key=vectors.density, reverse=True)
     dense = moduli[0]
     script.product(dense, *vectors.operands(contract, dense, random))
     if count >= _ROOM_FOR_PROTOCOL:

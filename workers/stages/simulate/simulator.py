@@ -79,7 +79,7 @@ class Simulator:
     def verify(self, script: Script, waveform: bool = True) -> Simulation:
         """The cycle counts of a core that passes. Any other raises `wrong_result`."""
         trace = self.run(script)
-        if fault := trace.wrong_result() or trace.broken_protocol():
+        if fault := trace.fault():
             raise self.failure(fault, waveform)
         figures = trace.figures()
         self._workspace.log(f"All {figures.vectors} products are right; the longest took {figures.cycles} cycles.\n")

@@ -46,7 +46,14 @@ class Trace:
 
     @property
     def passed(self) -> bool:
-        return not (self.wrong_result() or self.broken_protocol())
+        return self.fault() is None
+
+    @property
+    def cycles(self) -> list[int]:
+        return [seen.cycles for seen in self.products]
+
+    def fault(self) -> Fault | None:
+        return self.wrong_result() or self.broken_protocol()
 
     def wrong_result(self) -> Fault | None:
         contract = self.script.contract
@@ -81,7 +88,7 @@ class Trace:
         return None
 
     def figures(self) -> Simulation:
-        cycles = [seen.cycles for seen in self.products]
+        cycles = self.cycles
         # Where cycles depend on the operands, the interval is that of the slowest product, not of those in a chain.
         interval = max(cycles) + max(
             after.start - before.start - before.cycles

@@ -24,7 +24,13 @@ def verification_script(contract: Contract, vectors: int, modulus: int | None = 
     return script
 
 
-def _full_size(bits: int, random: Random) -> int:
+def density(p: int) -> int:
+    """How evenly a modulus mixes ones and zeros. With a dense one, no bit of an operand or a constant is idle."""
+    return min(p.bit_count(), p.bit_length() - p.bit_count())
+
+
+def full_size(bits: int, random: Random) -> int:
+    """An odd number of exactly this many bits."""
     return random.getrandbits(bits) | 1 << (bits - 1) | 1
 
 
@@ -34,7 +40,7 @@ def moduli(contract: Contract, own: int | None, random: Random) -> list[int]:
         return [contract.modulus]
     n_bits = contract.n_bits
     named = [p for p in NAMED_MODULI.values() if n_bits - 2 <= p.bit_length() <= n_bits]
-    some = [own, 2**n_bits - 1, _full_size(n_bits, random), _full_size(n_bits // 2 + 1, random), *named]
+    some = [own, 2**n_bits - 1, full_size(n_bits, random), full_size(n_bits // 2 + 1, random), *named]
     shortest = n_bits if contract.full_width else 2
     return list(dict.fromkeys(p for p in [*some, 2 ** (n_bits - 1) + 1, 3] if p and p.bit_length() >= shortest))
 
@@ -106,7 +112,7 @@ def _protocol_corners(script: Script, p: int, random: Random, scale: int) -> Non
         script.product(p, *operands(contract, p, random))
 
     if p.bit_length() > contract.chain_bits:
-        p = _full_size(contract.chain_bits, random)
+        p = full_size(contract.chain_bits, random)
     script.chain(p, *operands(contract, p, random), Feedback.BOTH, 1 + 2 * (scale - 1), read_all=True)
     for feedback in (Feedback.X, Feedback.Y, Feedback.BOTH)[:scale]:
         script.chain(p, *operands(contract, p, random), feedback, 2 + scale // 2, read_all=False)
@@ -116,7 +122,7 @@ def _overlap_corners(script: Script, random: Random) -> None:
     """Each write and start that a core must hold off while an earlier product still needs what it would change."""
     contract = script.contract
     # The operands are below both moduli, so they stay valid when p changes under them.
-    p, larger = sorted(_full_size(contract.chain_bits, random) for _ in range(2))
+    p, larger = sorted(full_size(contract.chain_bits, random) for _ in range(2))
 
     def operand() -> int:
         return random.randrange(p)

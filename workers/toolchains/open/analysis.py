@@ -13,8 +13,9 @@ from typing import NamedTuple
 
 from ....jobs.designs.top import Edge
 from ....jobs.stages.synthesise import CELL_PREFIX
+from ...stages.netlists import Json
 from .families.base import Family
-from .routed import Json, RoutedNetlist
+from .routed import RoutedNetlist
 from .sdf import Arc, Delays, Pin, Setup
 
 

@@ -15,6 +15,7 @@ from ...stages.board.harness import BOARD_TOP, BoardBuild, board_build, missed_t
 from ...stages.board.packing import run_packer
 from ...stages.board.virtual.netlist import BOARD_NETLIST
 from ...stages.elaborate import stage as elaboration
+from ...stages.netlists import FLATTEN
 from .. import specimens
 from . import steps
 from .families import FAMILIES
@@ -56,9 +57,7 @@ class OpenBitstreams(Runner):
         build = board_build(order, family.board_format, own.digest)
         top = _synthesise(workspace, order, build)
         remark = _place(workspace, order, build)
-        packing = family.packing
-        if said := run_packer(workspace, family.name, packing.program, [*packing.options, _PLACED, build.bitstream]):
-            raise StageError("tool", f"{packing.program} failed, and said: {said}")
+        run_packer(workspace, family.name, family.packing.program, [*family.packing.options, _PLACED, build.bitstream])
         workspace.hand_on(build.bitstream)
         netlist = json.loads(workspace.read(NETLIST))["modules"][top]
         (routed,) = json.loads(workspace.read(steps.ROUTED))["modules"].values()
@@ -83,7 +82,7 @@ def _synthesise(workspace: Workspace, order: BitstreamOrder, build: BoardBuild) 
         elaboration.read_only(workspace, own, order.params)
         top, files = ELABORATED_TOP, [ELABORATED]
     script = steps.synthesis_script(files, top, order.device, order.strategy)
-    steps.run_yosys(workspace, [*script, *steps.FLATTEN, f"write_json {NETLIST}"])
+    steps.run_yosys(workspace, [*script, *FLATTEN, f"write_json {NETLIST}"])
     return top
 
 

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 
 from ....jobs.basics.caveats import Caveat, listed
-from .routed import Json, RoutedNetlist
+from ...stages.netlists import Json
+from .routed import RoutedNetlist
 
 _MULTIPLIER = "MULT18X18D"
 # The inputs of a multiplier from which nextpnr has no path, with and without its registers.

@@ -7,7 +7,7 @@ from typing import Any
 
 from ....jobs.catalogue.devices import Device
 from .families import FAMILIES
-from .families.base import Cell
+from .families.base import Cell, bel
 
 # Columns and rows of tiles, by the end of the die's name. A smaller part of a pair is the larger one's die.
 _DIES = {
@@ -27,7 +27,7 @@ def floorplan(device: Device, core: Iterable[Cell], path: Sequence[Cell]) -> dic
     width, height = next(size for ends, size in _DIES.items() if device.die.endswith(ends))
 
     def position(cell: Cell) -> tuple[int, int]:
-        x, y = map(int, re.findall(r"\d+", cell["attributes"]["NEXTPNR_BEL"])[:2])
+        x, y = map(int, re.findall(r"\d+", bel(cell))[:2])
         return x, height - 1 - y if family.rows_rise else y
 
     def kind(cell: Cell) -> str | None:

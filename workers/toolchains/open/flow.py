@@ -16,6 +16,7 @@ from ....jobs.stages.synthesise import INSTANCE, NETLIST, WRAPPER, Synthesis, Sy
 from ...runtime.runner import Runner
 from ...runtime.tools import Progress, open_tool
 from ...runtime.workspace import StageError, Workspace
+from ...stages.netlists import FLATTEN
 from .. import specimens
 from . import steps
 from .clocking import Clocking
@@ -162,7 +163,7 @@ def _wrapping_script(is_design: bool) -> list[str]:
     # A user's design may leave an output open.
     check = "check" if is_design else "check -assert"
     wrap = ["read_verilog wrapper.v", f"hierarchy -check -top {WRAPPER}"]
-    return [check, steps.COUNT_CELLS, *wrap, *steps.FLATTEN, f"write_json {NETLIST}"]
+    return [check, steps.COUNT_CELLS, *wrap, *FLATTEN, f"write_json {NETLIST}"]
 
 
 def _placement_inputs(clocking: Clocking) -> tuple[list[str], dict[str, str]]:

@@ -10,8 +10,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from ....jobs.basics.caveats import Caveat, distinct, listed
-from ...stages.resimulate.circuit import Json
-from ...stages.resimulate.dsp_controls import BLANK_CHOICE, Bit, idle, location, shared_controls
+from ...stages.netlists import Bit, Json
+from ...stages.resimulate.dsp_controls import BLANK_CHOICE, idle, location, shared_controls
 
 # Parameters that are never written, as patterns, each with a pattern of the values that ask for nothing.
 _NEVER_WRITTEN = {

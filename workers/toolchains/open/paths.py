@@ -1,11 +1,11 @@
 """A critical path in the names of the RTL. Yosys names a new cell after any neighbour, which often misleads."""
 
 import re
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Sequence
 
 from ....jobs.stages.placements import PathStep
 from ....jobs.stages.synthesise import CELL_PREFIX, INSTANCE
+from ...stages.netlists import Json, net_names
 
 _KINDS = {"clk-to-q": "clock-to-output", "source": "clock-to-output"}
 # A name that Yosys made has the type of a cell in it, or a port of one block of a memory.
@@ -16,9 +16,9 @@ _LONGEST = 200
 class Names:
     """Signal names, from the netlist that nextpnr was given. Its own output has only one name for each net."""
 
-    def __init__(self, netlist: Mapping[str, Any], routed: Mapping[str, Any]) -> None:
+    def __init__(self, netlist: Json, routed: Json) -> None:
         self._cells = routed["cells"]
-        self._routed = {net["bits"][0]: name for name, net in routed["netnames"].items() if len(net["bits"]) == 1}
+        self._routed = net_names(routed)
         self._bits: dict[str, int] = {}
         self._best: dict[int, str] = {}
         # The last one wins: the name nearest to the top, and of those the shortest.
@@ -50,7 +50,7 @@ class Names:
         return cell["type"] + (f" ({line[1]})" if line else "")
 
 
-def named_path(steps: Sequence[Mapping[str, Any]], names: Names) -> list[PathStep]:
+def named_path(steps: Sequence[Json], names: Names) -> list[PathStep]:
     """A step whose own signal has no name in the RTL is called after the next one that has."""
     path: list[PathStep] = []
     ahead = ""

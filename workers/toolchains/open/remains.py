@@ -1,15 +1,13 @@
 """Checks that synthesis has left the logic between a design's ports."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from collections.abc import Iterator, Sequence
 
 from ....jobs.basics.caveats import Caveat, listed
 from ....jobs.catalogue.devices import Resources
 from ....jobs.designs.top import Top
 from ....jobs.stages.synthesise import CELL_PREFIX, Synthesis
 from ...runtime.workspace import StageError
-
-Json = Mapping[str, Any]
+from ...stages.netlists import Json
 
 
 def driven_bits(module: Json) -> set[int | str]:

@@ -12,6 +12,7 @@ from ....jobs.designs.top import Edge
 from ....jobs.stages.place import PlacementOrder
 from ....jobs.stages.placements import Placement
 from ....jobs.stages.synthesise import CELL_PREFIX
+from ...stages.netlists import Json
 from .analysis import Analysis, TimedPath
 from .blocks import block_caveats, clocked_elsewhere
 from .clocking import Clocking
@@ -20,7 +21,7 @@ from .families.base import Family
 from .floorplan import floorplan
 from .limits import limits_in_use
 from .paths import Names, named_path
-from .routed import Json, RoutedNetlist
+from .routed import RoutedNetlist
 from .sdf import has_both_edges, read_delays
 from .steps import unweighted
 from .timing import Timing

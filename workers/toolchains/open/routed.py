@@ -4,14 +4,12 @@ import re
 from collections import defaultdict
 from collections.abc import Mapping
 from functools import cached_property
-from typing import Any
 
 from ....jobs.designs.top import Top
 from ....jobs.stages.synthesise import CELL_PREFIX
+from ...stages.netlists import Json, net_names
 from .families.base import Cell, Family
 from .wrapping import OWN_CLOCK, wire_names
-
-Json = Mapping[str, Any]
 
 # nextpnr adds one LUT for each constant, whatever the design is. Their nets are named after them.
 _CONSTANTS = ("$PACKER_GND", "$PACKER_VCC")
@@ -23,7 +21,7 @@ class RoutedNetlist:
         self.cells: Mapping[str, Cell] = module["cells"]
         self.core = {name: cell for name, cell in self.cells.items() if not name.startswith((CELL_PREFIX, *_CONSTANTS))}
         self._family = family
-        self._nets = {net["bits"][0]: name for name, net in module["netnames"].items() if len(net["bits"]) == 1}
+        self._nets = net_names(module)
         wires = wire_names(top)
         self._clock_pins = {wires[clock]: clock for clock in top.clocks} or {OWN_CLOCK: OWN_CLOCK}
 

@@ -20,7 +20,6 @@ REPORT, ROUTED = "report.json", "routed.json"
 COUNT_CELLS = "tee -q -o cells.json stat -json"
 # Newer releases of Yosys refuse latches unless they get this option, which older ones do not know.
 ALLOW_LATCHES = "-latches warn"
-FLATTEN = ("setattr -unset keep_hierarchy", "setattr -mod -unset keep_hierarchy", "flatten")
 
 _NO_ROOM = re.compile(
     r"no BELs remaining|Unable to find (a )?(legal )?placement|Failed to expand region", re.IGNORECASE

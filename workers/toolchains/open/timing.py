@@ -23,17 +23,17 @@ class Timing:
 
     @property
     def clocks(self) -> list[ClockTiming]:
-        return [self._clock(name) for name in self._names]
+        return [self._clock(name) for name in self.clocking.clocks]
 
     @property
     def critical_path(self) -> TimedPath | None:
         """The one that sets the fmax of the clock that ranks."""
-        return min(self._within(self._names[0]), key=self._path_mhz, default=None)
+        return min(self._within(self.clocking.clocks[0]), key=self._path_mhz, default=None)
 
     @property
     def note(self) -> str | None:
         """Why the clock that ranks has no fmax, or what it would have without the cap."""
-        ranked = self._names[0]
+        ranked = self.clocking.clocks[0]
         if not (reached := self._reached_mhz(ranked)):
             return f"No path of the design runs from a register on {ranked} to another, so that clock has no fmax."
         if cap := self._binding_cap(ranked):
@@ -53,10 +53,6 @@ class Timing:
             "untimed_paths": (*self._crossings_left_out(), *self._crossings_waived()),
         }
         return distinct(Caveat(kind=kind, message=message) for kind, found in messages.items() for message in found)
-
-    @property
-    def _names(self) -> tuple[str, ...]:
-        return self.clocking.clocks
 
     def _within(self, clock: str) -> list[TimedPath]:
         return [path for path in self.paths if path.launch.clock == path.capture.clock == clock]
@@ -107,13 +103,13 @@ class Timing:
         )
 
     def _caps(self) -> Iterator[str]:
-        for clock in self._names:
+        for clock in self.clocking.clocks:
             if cap := self._binding_cap(clock):
-                which = "The clock" if len(self._names) == 1 else f"The clock {clock}"
+                which = "The clock" if len(self.clocking.clocks) == 1 else f"The clock {clock}"
                 yield f"{which} is capped below what nextpnr reports. {cap.sentence}"
 
     def _lower_bounds(self) -> Iterator[str]:
-        path, ranked = self.critical_path, self._names[0]
+        path, ranked = self.critical_path, self.clocking.clocks[0]
         if path and path.only_wrapper and not self._binding_cap(ranked):
             yield "The slowest path joins two registers of the timing wrapper, so the design's own paths are faster."
 
@@ -126,10 +122,10 @@ class Timing:
     def _own_failure(self) -> Iterator[str]:
         """The job says itself whether a target is met, but not whether the period in a file is."""
         if not self.clocking.order.target_mhz:
-            yield from self._missed(self._names[0])
+            yield from self._missed(self.clocking.clocks[0])
 
     def _other_failures(self) -> Iterator[str]:
-        for clock in self._names[1:]:
+        for clock in self.clocking.clocks[1:]:
             yield from self._missed(clock)
         for path, spacing_ns in self._crossings():
             if spacing_ns and round(spacing_ns - path.delay_ns, 3) < 0:
@@ -143,7 +139,7 @@ class Timing:
 
     def _crossings_left_out(self) -> Iterator[str]:
         """Paths between clocks that could not be timed, or that meet their constraints and would not at fmax."""
-        ranked = self._names[0]
+        ranked = self.clocking.clocks[0]
         fmax_mhz = self._fmax_mhz(ranked)
         for path, spacing_ns in self._crossings():
             clocks = (path.launch.clock, path.capture.clock)

@@ -5,7 +5,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 from ....runtime.workspace import StageError
-from ...resimulate.circuit import Circuit, Json, UnsupportedError, nets, parameter, section
+from ...netlists import Json
+from ...resimulate.circuit import Circuit, UnsupportedError, nets, parameter, section
 
 # An iCE40 PLL goes under this type, so that Yosys does not replace it with an empty model.
 ICE40_PLL = "mb_ice40_pll"

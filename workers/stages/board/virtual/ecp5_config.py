@@ -10,8 +10,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from ...resimulate.circuit import Json
-from ...resimulate.dsp_controls import BLANK_CHOICE, Bit, location, shared_controls
+from ...netlists import Bit, Json
+from ...resimulate.dsp_controls import BLANK_CHOICE, location, shared_controls
 from .circuit import unsupported
 
 Settings = Mapping[str, str]

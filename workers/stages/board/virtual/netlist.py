@@ -9,7 +9,8 @@ from .....jobs.catalogue.devices import family_options
 from .....jobs.designs.design import FOLDER
 from .....jobs.stages.check import BoardOrder
 from ....runtime.workspace import StageError, Tool, Workspace, error_lines
-from ...resimulate.circuit import Json, nets
+from ...netlists import Json
+from ...resimulate.circuit import nets
 from ...resimulate.models import gather, lowered
 from ..link import board_fault
 from ..pins import CLOCK, RX, TX, bitstream_in
@@ -71,10 +72,7 @@ def harness_ports(board: Board) -> dict[str, str]:
 @in_the_boards_words()
 def circuit_of(workspace: Workspace, order: BoardOrder, read: str, ports: dict[str, str]) -> str:
     """`read` gives Yosys the module `chip`, and `ports` says which of its ports is on which pin."""
-    script = [
-        read,
-        *(f"chtype -map SB_PLL40_{kind} {ICE40_PLL}" for kind in ("CORE", "PAD")),
-    ]
+    script = [read, *(f"chtype -map SB_PLL40_{kind} {ICE40_PLL}" for kind in ("CORE", "PAD"))]
     module = lowered(workspace, order.device.family, script, _TOP)[_TOP]
     return circuit_text(module, _wiring(module, order.board, ports))
 

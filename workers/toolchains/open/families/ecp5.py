@@ -13,13 +13,8 @@ from .base import Family, Packing, bel
 
 def _options(device: Device) -> list[str]:
     variant, size = device.die.lower().removeprefix("lfe5").removesuffix("f").split("-")
-    return [
-        f"--{size}k" if variant == "u" else f"--{variant}-{size}k",
-        "--package",
-        device.package,
-        "--speed",
-        str(device.speed),
-    ]
+    die = f"--{size}k" if variant == "u" else f"--{variant}-{size}k"
+    return [die, "--package", device.package, "--speed", str(device.speed)]
 
 
 def _lpf(board: Board) -> dict[str, str]:
