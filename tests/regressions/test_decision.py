@@ -100,6 +100,12 @@ def test_counts(metric, before, after, verdict):
     assert weigh_count(metric, before, after, Rules()).verdict == verdict
 
 
+def test_one_more_flip_flop_in_a_large_design_is_no_regression():
+    finding = weigh_count("ffs", [250_000], [250_001], Rules())
+
+    assert (finding.verdict, finding.change_percent) == ("unchanged", 0)
+
+
 def test_budgets_are_read_with_or_without_their_direction():
     given = {"FMAX-MHZ": {"at_least": "99.5"}, "luts": "400", "dsps": {"max": 0}}
 

@@ -134,8 +134,8 @@ def weigh_count(metric: str, before: Sequence[Number], after: Sequence[Number], 
     if min(before):
         finding.change_percent = _percent(new / old)
         finding.interval_percent = _percent(min(after) / max(before)), _percent(max(after) / min(before))
-    declared = METRICS[metric]
-    small = declared.gate is Gate.AREA and abs(finding.change_percent or 100) < rules.smallest_change
+    declared, change = METRICS[metric], finding.change_percent
+    small = declared.gate is Gate.AREA and change is not None and abs(change) < rules.smallest_change
     if old == new or small or abs(new - old) < declared.least_change:
         return finding
     if min(after) > max(before) or max(after) < min(before):
