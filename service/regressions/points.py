@@ -44,7 +44,8 @@ def facts_of(job: JobRow) -> JobFacts:
         # Runs of a vendor's tool are dear, so it gets more seeds only where the sweep asks for several.
         takes_more_seeds=not (job.imported or able.estimates or (able.implements and job.seeds == 1)),
         has_answer=has_answer(job),
-        ending=job.failure["message"] if job.failure else f"The job was {job.status}.",
+        status=job.status,
+        failure=job.failure["message"] if job.failure else None,
     )
 
 

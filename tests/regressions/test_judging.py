@@ -16,7 +16,7 @@ SHOWN = Job.model_construct(spec=SPEC, status="succeeded", failure=None, metrics
 
 def facts(serial):
     name = f"job{serial}"
-    return JobFacts(name, serial, name, {"method": 2}, Source(hash=name), 3, False, True, True, "It succeeded.")
+    return JobFacts(name, serial, name, {"method": 2}, Source(hash=name), 3, False, True, True, "succeeded")
 
 
 FIRST, SECOND, THIRD = map(facts, (1, 2, 3))
@@ -80,3 +80,12 @@ def test_it_asks_for_the_seeds_that_it_lacks():
     assert [(request.job, request.like, request.seeds) for request in requests.values()] == [
         (FIRST, SECOND, range(4, 11))
     ]
+
+
+def test_a_cancelled_baseline_is_not_told_as_a_cancelled_job():
+    cancelled = replace(FIRST, has_answer=False, status="cancelled")
+
+    verdict = judged(SECOND, {cancelled: {}, SECOND: {"luts": [100]}}, merge_base=cancelled, in_history=False).verdict
+
+    assert (verdict.verdict, verdict.failure) == ("inconclusive", None)
+    assert verdict.note == "The baseline has no figures to compare with. Its job was cancelled."

@@ -51,7 +51,7 @@ def judge_series(state: SeriesState, points: Points) -> Judgement:
         findings=findings,
         tool_change=comparable and _effect_of_tools(comparison, comparable, job),
         note=None if findings else _why_no_findings(state, baseline),
-        failure=None if shown.answered else job.ending,
+        failure=None if shown.answered else job.failure or f"The job was {job.status}.",
         budgets=[_budget(name, limit, getattr(shown.metrics, name)) for name, limit in state.budgets.items()],
         caveats=shown.caveats,
         baseline_caveats=list(compared.caveats) if compared else [],
@@ -75,9 +75,11 @@ def _why_no_findings(state: SeriesState, baseline: JobFacts | None) -> str:
     if not state.job.has_answer:
         return "The job has no figures, so nothing was compared."
     if baseline:
-        return f"The baseline has no figures to compare with. {baseline.ending}"
+        reason = baseline.failure or f"Its job was {baseline.status}."
+        return f"The baseline has no figures to compare with. {reason}"
     branch = state.baseline_branch or state.job.source.branch
-    return f"There is no baseline: {f'the branch {branch}' if branch else 'this series'} has no earlier result."
+    where = f"the branch {branch}" if branch else "this series"
+    return f"There is no baseline: {where} has no earlier result."
 
 
 def _effect_of_tools(comparison: Comparison, baseline: JobFacts, job: JobFacts) -> str | None:

@@ -29,8 +29,9 @@ class JobFacts:
     takes_more_seeds: bool
     # It says something of the design, and not only of a tool or a machine.
     has_answer: bool
-    # How it ended, for a job without figures.
-    ending: str
+    status: str
+    # The message of its failure.
+    failure: str | None = None
 
 
 @dataclass(frozen=True)
