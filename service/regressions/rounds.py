@@ -23,8 +23,8 @@ from .judging.comparison import SeedRequest
 from .judging.series import Judgement
 from .queries import VERDICTS_LOCK, regression_view, rules_of
 from .reruns import queue_reruns
-from .series import StoredSeries, on_own_branch
-from .tables import CheckRow, LevelRow, RegressionRow, VerdictRow
+from .series import Conclusion, StoredSeries, on_own_branch
+from .tables import CheckRow, RegressionRow
 
 _log = logging.getLogger(__name__)
 
@@ -106,7 +106,7 @@ def _judge(service: Service, serial: int) -> None:
         series = [StoredSeries(session, service.settings, check, job, rules) for job in jobs]
         judgements = [one.judge() for one in series]
         requests = _largest_requests(judgements)
-        rows = [] if requests else [list(one.rows(judged)) for one, judged in zip(series, judgements, strict=True)]
+        conclusions = [] if requests else list(map(StoredSeries.conclusion, series, judgements))
     with service.database.write() as session:
         serialise(session, VERDICTS_LOCK)
         check = session.get_one(CheckRow, serial)
@@ -115,19 +115,19 @@ def _judge(service: Service, serial: int) -> None:
         if requests:
             queue_reruns(session, service, check, requests)
         else:
-            _conclude(session, check, judgements, rows)
+            _conclude(session, check, conclusions)
             check.rules = check.rules | {"smallest_change": rules.smallest_change}
     service.wakeups.ring()
 
 
 def _largest_requests(judgements: Sequence[Judgement]) -> dict[str, SeedRequest]:
-    """Series of several branches may ask for seeds of one design."""
+    """The largest request for each design and setup, since series of several branches may ask for the same."""
     every = [pair for judgement in judgements for pair in judgement.requests.items()]
     return dict(sorted(every, key=lambda pair: len(pair[1].seeds)))
 
 
 def _one_per_series(jobs: Sequence[JobRow]) -> list[JobRow]:
-    """Jobs may differ only in their seeds, modulus or board. The first stands for them all, unless another failed."""
+    """The job that stands for each series: its first, unless one with other seeds, modulus or board has failed."""
     chosen: dict[tuple[str, str | None], JobRow] = {}
     for job in jobs:
         first = chosen.setdefault(key := (job.series_key, job.branch), job)
@@ -136,25 +136,19 @@ def _one_per_series(jobs: Sequence[JobRow]) -> list[JobRow]:
     return list(chosen.values())
 
 
-def _conclude(
-    session: Session,
-    check: CheckRow,
-    judgements: Sequence[Judgement],
-    rows: Sequence[Sequence[VerdictRow | LevelRow | RegressionRow]],
-) -> None:
+def _conclude(session: Session, check: CheckRow, conclusions: Sequence[Conclusion]) -> None:
     """Stores the rows of each series, and tells of the regressions that are new in a branch's history."""
     check.status, check.finished_at, check.commits, check.asked = SUCCEEDED, now(session), [], {}
-    fixed = [one for judgement in judgements for outcome in judgement.outcomes.values() for one in outcome.fixed]
-    session.execute(
-        update(RegressionRow).where(RegressionRow.id.in_(fixed)).values(status=FIXED, closed_at=now(session))
-    )
+    fixed = RegressionRow.id.in_([regression_id for one in conclusions for regression_id in one.fixed])
+    session.execute(update(RegressionRow).where(fixed).values(status=FIXED, closed_at=now(session)))
     news: list[RegressionRow] = []
-    for of_series in rows:
-        for row in of_series:
+    for one in conclusions:
+        for row in (one.verdict, *one.opened):
             session.merge(row)
-        # Whoever proposes a change hears of its regressions from the pipeline. Such a series has no level.
-        if any(isinstance(row, LevelRow) for row in of_series):
-            news += [row for row in of_series if isinstance(row, RegressionRow)]
+        # Whoever proposes a change hears of its regressions from the pipeline.
+        if one.level:
+            session.merge(one.level)
+            news += one.opened
     if news:
         _announce(session, check, news)
 

@@ -1,7 +1,7 @@
 """Reads the state of one series for `judging`, and turns its judgement into rows."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import replace
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from functools import cache, partial
 
 from sqlalchemy import select
@@ -28,6 +28,17 @@ def on_own_branch(check: CheckRow, job: JobRow) -> bool:
     return check.baseline in (None, job.branch) and not (job.dirty or job.auxiliary)
 
 
+@dataclass(frozen=True)
+class Conclusion:
+    """What a final judgement stores. The rows belong to no session, and are to be merged."""
+
+    verdict: VerdictRow
+    opened: list[RegressionRow]
+    fixed: list[str]
+    # Only a branch's own history has one.
+    level: LevelRow | None
+
+
 class StoredSeries:
     """The series of one job of a check, as the database has it."""
 
@@ -47,18 +58,23 @@ class StoredSeries:
         points = cache(lambda job, like: point_of(self._session, self._row(job.id), self._row(like.id)))
         return judge_series(self._state, points)
 
-    def rows(self, judgement: Judgement) -> Iterator[VerdictRow | LevelRow | RegressionRow]:
-        """What a final judgement stores. The rows belong to no session, and are to be merged."""
-        state, outcomes = self._state, judgement.outcomes
-        explained = next((outcome.cause for outcome in outcomes.values() if outcome.cause), None)
+    def conclusion(self, judgement: Judgement) -> Conclusion:
+        outcomes = judgement.outcomes.values()
+        explained = next((outcome.cause for outcome in outcomes if outcome.cause), None)
         cause = self._cause(explained) if isinstance(explained, Loss) else explained
         document = judgement.verdict.model_copy(update={"cause": cause}).model_dump(mode="json")
-        yield VerdictRow(job_serial=self._job.serial, check_id=self._check.id, document=document)
-        yield from (self._regression(loss) for outcome in outcomes.values() for loss in outcome.opened)
-        if state.in_history:
-            marks = {**state.marks, **{metric: outcome.mark for metric, outcome in outcomes.items() if outcome.mark}}
-            latest = {**state.latest, **dict.fromkeys(outcomes, state.job)}
-            yield LevelRow(scope=self._scope, marks=_ids(marks), latest=_ids(latest))
+        return Conclusion(
+            verdict=VerdictRow(job_serial=self._job.serial, check_id=self._check.id, document=document),
+            opened=[self._regression(loss) for outcome in outcomes for loss in outcome.opened],
+            fixed=[regression_id for outcome in outcomes for regression_id in outcome.fixed],
+            level=self._level(judgement) if self._state.in_history else None,
+        )
+
+    def _level(self, judgement: Judgement) -> LevelRow:
+        state, outcomes = self._state, judgement.outcomes
+        marks = {**state.marks, **{metric: outcome.mark for metric, outcome in outcomes.items() if outcome.mark}}
+        latest = {**state.latest, **dict.fromkeys(outcomes, state.job)}
+        return LevelRow(scope=self._scope, marks=_ids(marks), latest=_ids(latest))
 
     def _read_state(self, rules: Rules) -> SeriesState:
         job, check = self._job, self._check
@@ -76,7 +92,7 @@ class StoredSeries:
             in_history=on_own_branch(check, job) and not overtaken,
             recorded=not (job.auxiliary or overtaken),
             baseline_branch=check.baseline,
-            merge_base=self._facts_if(check.bases.get(job.series_key)),
+            merge_base=self._optional_facts(check.bases.get(job.series_key)),
             last_result=last_result and self._facts(last_result.id),
             latest={} if overtaken else latest,
             marks={} if overtaken else {metric: self._facts(job_id) for metric, job_id in level.marks.items()},
@@ -85,7 +101,7 @@ class StoredSeries:
             budgets=check.budgets,
         )
 
-    def _facts_if(self, job_id: str | None) -> JobFacts | None:
+    def _optional_facts(self, job_id: str | None) -> JobFacts | None:
         return self._facts(job_id) if job_id else None
 
     def _last_result(self, latest: Mapping[str, JobFacts]) -> tuple[JobRow | None, bool]:
@@ -110,9 +126,9 @@ class StoredSeries:
             in_scope=row.scope == self._scope,
             finding=Finding.model_validate(row.finding),
             cause=Cause.model_validate(row.cause),
-            before=self._facts_if(row.before_job),
+            before=self._optional_facts(row.before_job),
             after=self._facts(row.after_job),
-            mark=self._facts_if(row.mark_job),
+            mark=self._optional_facts(row.mark_job),
             acceptance=f"Accepted by {row.accepted_by}: {row.reason}" if row.status == ACCEPTED else None,
         )
 
