@@ -20,7 +20,7 @@ from .tables import CheckRow
 def cause_between(
     session: Session, settings: Settings, check: CheckRow, before: JobRow | None, measured: JobRow | None, after: JobRow
 ) -> Cause:
-    """`measured` has the sources of `before` and the tools of `after`."""
+    """The two sides of a regression. `measured` has the sources of `before` and the tools of `after`."""
     return Cause(
         before=before and _side(session, before, measured or before),
         after=_side(session, after, after),
@@ -44,8 +44,7 @@ def _commits(settings: Settings, check: CheckRow, before: JobRow, after: JobRow)
     if git := (after.spec["design"] or {}).get("git"):
         # The repository may have been taken off the list, or its copy lost.
         with contextlib.suppress(InvalidInputError, ServiceError):
-            log = Repository(settings, git["url"]).log(before.commit, after.commit)
-            return [Commit.of(**vars(commit)) for commit in log]
+            return Repository(settings, git["url"]).log(before.commit, after.commit)
     ids = [commit["id"] for commit in check.commits]
     if before.commit not in ids:
         return []

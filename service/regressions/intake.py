@@ -1,12 +1,13 @@
 """Reads the request for a check, and stores it together with its sweep and that of the merge base."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field
 from sqlalchemy import select
+from sqlalchemy.orm import Session
 
 from ...jobs.api.verdicts import MOST_COMMITS, Commit
 from ...jobs.basics import values
@@ -14,13 +15,15 @@ from ...jobs.basics.problems import InvalidInputError, invalid
 from ...jobs.designs.design import Git
 from ...jobs.spec.job import JobSpec
 from ...jobs.spec.sweep import SweepPlan, expand_sweep
+from ...jobs.stages.state import RUNNING
 from ..context import Service
+from ..database.connection import now
 from ..database.tables import JobRow
 from ..errors import ConflictError
 from ..settings import Percent, Seeds
+from ..sources.gathering import at_revision, git_of
 from ..sources.repository import Repository
-from ..submissions.intake import Submission, prepare, store
-from .nightly import add_check
+from ..submissions.intake import Submission, new_id, prepare, store
 from .tables import CheckRow
 
 _EXAMPLE: dict[str, Any] = {"sweep": {"algorithm": "iddmm", "branch": "faster-adder"}, "baseline": "main"}
@@ -42,36 +45,29 @@ class CheckRequest(BaseModel):
     max_seeds: Seeds | None = None
 
 
-@dataclass(frozen=True)
-class _Bases:
-    submission: Submission | None = None
-    problem: str | None = None
-
-
 def submit_check(service: Service, wanted: CheckRequest, submitter: str, key: str | None) -> str:
     baseline = None if wanted.baseline is None else values.text("baseline", wanted.baseline)
-    plan = expand_sweep(wanted.sweep, service.settings.max_sweep_points)
-    candidate = prepare(service, _following(plan, baseline), submitter)
+    plan = _at_checked_revision(expand_sweep(wanted.sweep, service.settings.max_sweep_points), baseline)
+    candidate = prepare(service, plan, submitter)
     if wanted.series:
         candidate = replace(candidate, jobs=[job for job in candidate.jobs if job.series_key in wanted.series])
         if not candidate.jobs:
             raise invalid("series", wanted.series[0], "is not in this sweep")
     _check_names(candidate.jobs)
-    bases = _bases(service, wanted, baseline, plan, candidate)
+    base, problem = _bases(service, wanted, baseline, candidate)
     with service.database.write() as session:
         sweep_id = store(session, service, candidate, True, key)
         if sweep_id != candidate.jobs[0].sweep_id:
             if earlier := session.scalar(select(CheckRow.id).where(CheckRow.sweep_id == sweep_id)):
                 return earlier
             raise ConflictError(f"The Idempotency-Key {key} was used for the sweep {sweep_id}, which is no check.")
-        base = bases.submission
         check = add_check(
             session,
             sweep_id,
             baseline=baseline,
             added_sweeps=[store(session, service, base, True)] if base else [],
             bases={job.series_key: job.id for job in base.jobs} if base else {},
-            problem=bases.problem,
+            problem=problem,
             commits=[commit.model_dump() for commit in wanted.commits],
             rules=wanted.model_dump(include={"smallest_change", "max_seeds"}, exclude_none=True),
             budgets=plan.budgets or {},
@@ -80,24 +76,22 @@ def submit_check(service: Service, wanted: CheckRequest, submitter: str, key: st
     return check.id
 
 
-def _git_of(spec: JobSpec) -> Git | None:
-    return spec.design and spec.design.git
+def add_check(session: Session, sweep_id: str, **fields: Any) -> CheckRow:
+    """Has a sweep judged once it has run. Call it in the transaction that stores the sweep, after that."""
+    empty = {"bases": {}, "commits": [], "rules": {}, "budgets": {}, "added_sweeps": [], "asked": {}}
+    row = CheckRow(id=new_id(), status=RUNNING, sweep_id=sweep_id, created_at=now(session), **empty | fields)
+    session.add(row)
+    return row
 
 
-def _at(spec: JobSpec, ref: str) -> JobSpec:
-    assert spec.design and spec.design.git
-    git = spec.design.git.model_copy(update={"ref": ref, "commit": None})
-    return spec.model_copy(update={"design": spec.design.but(git=git)})
-
-
-def _following(plan: SweepPlan, baseline: str | None) -> SweepPlan:
+def _at_checked_revision(plan: SweepPlan, baseline: str | None) -> SweepPlan:
     """A design from git is taken at what is being checked, unless it is pinned to something other than the baseline."""
 
     def follows(git: Git | None) -> bool:
         return git is not None and (plan.auxiliary or (not git.commit and git.ref in ("HEAD", baseline)))
 
     ref = plan.commit or plan.branch
-    return plan.with_jobs([_at(spec, ref) if ref and follows(_git_of(spec)) else spec for spec in plan.jobs])
+    return plan.with_jobs([at_revision(spec, ref) if ref and follows(git_of(spec)) else spec for spec in plan.jobs])
 
 
 def _check_names(jobs: Sequence[JobRow]) -> None:
@@ -109,24 +103,25 @@ def _check_names(jobs: Sequence[JobRow]) -> None:
 
 
 def _bases(
-    service: Service, wanted: CheckRequest, baseline: str | None, plan: SweepPlan, candidate: Submission
-) -> _Bases:
-    """The jobs at the merge base. Built-in cores have none, since the service has them only as they are now."""
+    service: Service, wanted: CheckRequest, baseline: str | None, candidate: Submission
+) -> tuple[Submission | None, str | None]:
+    """The jobs at the merge base, or why it cannot be built. The service has built-in cores only as they are now."""
+    plan = candidate.plan
     try:
         if wanted.base is not None:
-            base = _following(expand_sweep(wanted.base, service.settings.max_sweep_points), baseline)
+            base = _at_checked_revision(expand_sweep(wanted.base, service.settings.max_sweep_points), baseline)
         else:
-            base = SweepPlan(jobs=_at_merge_base(service, _following(plan, baseline), baseline))
+            base = SweepPlan(jobs=_at_merge_base(service, plan, baseline))
         specs = [spec.model_copy(update={"board": None}) for spec in base.jobs if spec.design]
         options = {"name": f"Merge base of {plan.name or 'a check'}", "branch": baseline, "priority": plan.priority}
         submission = prepare(
             service, SweepPlan(jobs=specs, commit=base.commit, auxiliary=True, **options), candidate.submitter
         )
     except InvalidInputError as error:
-        return _Bases(problem=f"The merge base cannot be built. {error}")
+        return None, f"The merge base cannot be built. {error}"
     series = {job.series_key for job in candidate.jobs}
     jobs = {job.series_key: job for job in reversed(submission.jobs) if job.series_key in series}
-    return _Bases(replace(submission, jobs=[*reversed(jobs.values())]) if jobs else None)
+    return (replace(submission, jobs=[*reversed(jobs.values())]) if jobs else None), None
 
 
 def _at_merge_base(service: Service, plan: SweepPlan, baseline: str | None) -> list[JobSpec]:
@@ -141,5 +136,5 @@ def _at_merge_base(service: Service, plan: SweepPlan, baseline: str | None) -> l
             return None
         return repository.merge_base(head, repository.resolve(baseline)[1])
 
-    found = [(spec, merge_base(git.url, git.commit or git.ref)) for spec in plan.jobs if (git := _git_of(spec))]
-    return [_at(spec, commit) for spec, commit in found if commit]
+    found = [(spec, merge_base(git.url, git.commit or git.ref)) for spec in plan.jobs if (git := git_of(spec))]
+    return [at_revision(spec, commit) for spec, commit in found if commit]

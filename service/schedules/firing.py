@@ -9,13 +9,14 @@ from ...jobs.spec.sweep import expand_sweep
 from ...jobs.suites import suites
 from ..context import Service
 from ..database.connection import now
-from ..regressions.nightly import watch
+from ..regressions.intake import add_check
+from ..sources.gathering import at_revision
 from ..submissions import intake
 from .tables import RunRow, ScheduleRow
 
 
 def prepare(service: Service, schedule: ScheduleRow) -> intake.Submission:
-    """Resolves the head of the branch, so it may be slow."""
+    """The jobs of the schedule's next run. It resolves the head of the branch, so it may be slow."""
     document = schedule.sweep
     if schedule.suite:
         if schedule.suite not in suites():
@@ -36,14 +37,13 @@ def _at_head(spec: JobSpec, branch: str) -> JobSpec:
     if not spec.design.git:
         reason = f"cannot be followed, since the design {spec.design.name} has no `git` to take it from"
         raise invalid("branch", branch, reason)
-    git = spec.design.git.model_copy(update={"ref": branch, "commit": None})
-    return spec.model_copy(update={"design": spec.design.but(git=git)})
+    return at_revision(spec, branch)
 
 
 def add_run(
     session: Session, service: Service, name: str, slot: float | None, outcome: intake.Submission | str
 ) -> RunRow:
-    """A text says why there is no sweep."""
+    """Stores a run with its sweep and its check. An `outcome` that is a text says why there is no sweep."""
     run = RunRow(schedule=name, slot=slot, created_at=now(session), followed=False, stall_reported=False)
     if isinstance(outcome, str):
         run.problem = outcome
@@ -51,6 +51,6 @@ def add_run(
         run.sweep_id = sweep_id = intake.store(session, service, outcome, as_sweep=True)
         run.followed = True
         run.commit = next((job.commit for job in outcome.jobs if job.commit), None)
-        watch(session, sweep_id, name)
+        add_check(session, sweep_id, schedule=name)
     session.add(run)
     return run

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 from ...jobs.basics.problems import InvalidInputError, Problem, invalid
-from ...jobs.designs.design import Design
+from ...jobs.designs.design import Design, Git
 from ...jobs.designs.screening import check_design
 from ...jobs.designs.selection import select
 from ...jobs.spec.job import JobSpec
@@ -24,6 +24,17 @@ class _Uploads:
             if source := session.get(SourceRow, self._files[path]):
                 return source.content
         raise invalid("design.files", path, "has not been uploaded; PUT it to /api/v1/sources/SHA-256 first")
+
+
+def git_of(spec: JobSpec) -> Git | None:
+    return spec.design and spec.design.git
+
+
+def at_revision(spec: JobSpec, ref: str) -> JobSpec:
+    """The same job, with its design from git taken at this branch or commit."""
+    assert spec.design and spec.design.git
+    git = spec.design.git.model_copy(update={"ref": ref, "commit": None})
+    return spec.model_copy(update={"design": spec.design.but(git=git)})
 
 
 def gathered(service: Service, specs: Sequence[JobSpec]) -> tuple[list[JobSpec], dict[str, bytes]]:

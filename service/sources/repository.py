@@ -4,11 +4,10 @@ import os
 import re
 import shlex
 import subprocess
-from dataclasses import dataclass
 
 from filelock import FileLock
 
-from ...jobs.api.verdicts import MOST_LOGGED
+from ...jobs.api.verdicts import MOST_LOGGED, Commit
 from ...jobs.basics.digests import text_digest
 from ...jobs.basics.problems import describe, invalid, nearest
 from ..errors import ServiceError
@@ -18,13 +17,6 @@ _COMMIT = re.compile("[0-9a-f]{7,64}")
 _REF = re.compile(r"(?!-)(?!.*\.\.)[^\s~^:?*\[\\]+")
 _INHERITED = ("PATH", "HOME", "SYSTEMROOT", "SSH_AUTH_SOCK", "HTTPS_PROXY", "https_proxy", "NO_PROXY", "no_proxy")
 _TIME_LIMIT_S = 150
-
-
-@dataclass(frozen=True)
-class Commit:
-    id: str
-    author: str
-    subject: str
 
 
 def listed_as(settings: Settings, url: str) -> str | None:
@@ -61,37 +53,32 @@ class Repository:
         if ref == "HEAD":
             default = re.match(r"ref: refs/heads/(\S+)", self.text("ls-remote", "--symref", "--", self.url, "HEAD"))
             ref = default[1] if default else ref
-        names = [
-            f"refs/heads/{ref}",
-            f"refs/tags/{ref}",
-            *([ref] if ref.startswith("refs/") or _COMMIT.fullmatch(ref) else []),
-        ]
+        branch, tag = f"refs/heads/{ref}", f"refs/tags/{ref}"
+        names = [branch, tag, ref] if _COMMIT.fullmatch(ref) else [branch, tag]
         commit = None if ref.startswith("refs/") else next(filter(None, map(self._commit, names)), None)
         if commit is None and (ref.startswith("refs/") or len(ref) >= 40):
             # The head of a merge request, or a commit that is on no branch.
             kept = f"refs/fetched/{text_digest(ref)[:32]}"
-            commit = (
-                self._commit(kept) if self._fetch("--force", "--", self.url, f"{ref}:{kept}", check=False) else None
-            )
+            if self._fetch("--force", "--", self.url, f"{ref}:{kept}", check=False):
+                commit = self._commit(kept)
         if commit is None:
             known = self.text(
                 "for-each-ref", "--format=%(refname:short)", "--count=30", "refs/heads", "refs/tags"
             ).split()
             raise invalid("design.git.ref", ref, f"is not in {self.shown}", describe(known), nearest(ref, known))
-        is_tag = not self._commit(names[0]) and self._commit(names[1])
-        return names[1] if is_tag else ref, commit
+        is_tag = not self._commit(branch) and self._commit(tag)
+        return tag if is_tag else ref, commit
 
     def log(self, after: str, until: str) -> list[Commit]:
         """The first-parent history between two commits that have been resolved, oldest first."""
         if not (_COMMIT.fullmatch(after) and _COMMIT.fullmatch(until) and self._commit(after) and self._commit(until)):
             return []
         lines = self.text("log", "--first-parent", f"-{MOST_LOGGED}", "--format=%H%x00%an%x00%s", f"{after}..{until}")
-        return [Commit(*line.split("\0", 2)) for line in reversed(lines.split("\n")) if line]
+        return [Commit.of(*line.split("\0", 2)) for line in reversed(lines.split("\n")) if line]
 
     def merge_base(self, one: str, other: str) -> str | None:
-        """Of two commits that have been resolved."""
-        found = self._git("merge-base", "--end-of-options", one, other)
-        return found.stdout.decode().strip() if found.returncode == 0 else None
+        """The nearest common ancestor of two commits that have been resolved."""
+        return self._answer("merge-base", "--end-of-options", one, other)
 
     @property
     def shown(self) -> str:
@@ -108,8 +95,12 @@ class Repository:
         return done.stdout
 
     def _commit(self, name: str) -> str | None:
-        found = self._git("rev-parse", "--verify", "--quiet", "--end-of-options", f"{name}^{{commit}}")
-        return found.stdout.decode().strip() if found.returncode == 0 else None
+        return self._answer("rev-parse", "--verify", "--quiet", "--end-of-options", f"{name}^{{commit}}")
+
+    def _answer(self, *arguments: str) -> str | None:
+        """What a query prints, or None if it finds nothing."""
+        done = self._git(*arguments)
+        return done.stdout.decode().strip() if done.returncode == 0 else None
 
     def _fetch(self, *arguments: str, check: bool = True) -> bool:
         self._folder.parent.mkdir(parents=True, exist_ok=True)
