@@ -3,7 +3,7 @@
 import errno
 import logging
 from http import HTTPStatus
-from typing import Any, ClassVar
+from typing import Any, ClassVar, TypeVar
 
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
@@ -18,6 +18,7 @@ from ..jobs.basics.problems import InvalidInputError, Problem, invalid
 PROBLEM_JSON = "application/problem+json"
 
 _log = logging.getLogger(__name__)
+Item = TypeVar("Item")
 
 
 class ServiceError(Exception):
@@ -44,6 +45,13 @@ class ConflictError(ServiceError):
 
 class DiskFullError(ServiceError):
     status = 507
+
+
+def existing(item: Item | None, what: str) -> Item:
+    """The item that a request names, which is answered with 404 if there is none."""
+    if item is None:
+        raise NotFoundError(f"There is no {what}.")
+    return item
 
 
 def problem(

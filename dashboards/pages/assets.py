@@ -6,7 +6,7 @@ from pathlib import Path
 from fastapi import APIRouter, Response
 from fastapi.responses import FileResponse
 
-from ...service.errors import NotFoundError
+from ...service.errors import existing
 
 router = APIRouter()
 
@@ -24,6 +24,4 @@ def _vega() -> str:
 def get_asset(name: str) -> Response:
     if name == "vega.js":
         return Response(_vega(), media_type="text/javascript", headers={"Cache-Control": "max-age=86400"})
-    if name not in _FILES:
-        raise NotFoundError(f"There is no file {name}.")
-    return FileResponse(_FILES[name], headers={"Cache-Control": "no-cache"})
+    return FileResponse(existing(_FILES.get(name), f"file {name}"), headers={"Cache-Control": "no-cache"})

@@ -7,7 +7,7 @@ from fastapi import Request, Response
 from ...hdl.operations.product import PRODUCT
 from ...jobs.literature.references import reference_text
 from ...service.context import ServiceDep
-from ...service.errors import NotFoundError
+from ...service.errors import existing
 from ...service.literature.claim_tests import check_claims, flows, results_of
 from ...service.literature.claims import CLAIMS
 from ...service.literature.routes import all_published
@@ -67,8 +67,7 @@ def claims_page(service: ServiceDep, request: Request, flow: str = "") -> Respon
 
 @router.get("/claims/{claim_id}")
 def claim_page(service: ServiceDep, request: Request, claim_id: str, flow: str = "") -> Response:
-    if not (claim := next((claim for claim in CLAIMS if claim.id == claim_id), None)):
-        raise NotFoundError(f"There is no claim {claim_id}.")
+    claim = existing(next((claim for claim in CLAIMS if claim.id == claim_id), None), f"claim {claim_id}")
     with service.database.read() as session:
         rows = results_of(session, flow or next((row.flow_key for row in flows(session)), ""))
         (check,) = check_claims(session, rows, [claim])

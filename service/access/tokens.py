@@ -14,7 +14,7 @@ from ...jobs.basics.digests import text_digest
 from ..context import Service
 from ..database.connection import now, serialise
 from ..database.tables import TokenRow, moment
-from ..errors import ConflictError, NotFoundError
+from ..errors import ConflictError, existing
 
 Role = Literal["read", "submit", "worker", "admin"]
 
@@ -55,9 +55,7 @@ def create_token(session: Session, name: str, role: Role) -> Token:
 
 
 def revoke_token(session: Session, name: str) -> None:
-    if not (row := _live(session, name)):
-        raise NotFoundError(f"There is no token named {name} in use.")
-    row.revoked_at = now(session)
+    existing(_live(session, name), f"token named {name} in use").revoked_at = now(session)
 
 
 def list_tokens(session: Session) -> list[Token]:

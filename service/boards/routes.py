@@ -8,7 +8,7 @@ from ...jobs.spec.sweep import PRIORITIES, expand_job
 from ..access.roles import READ, Submitter
 from ..browsing.queries import get_job
 from ..context import ServiceDep
-from ..errors import NotFoundError
+from ..errors import existing
 from ..fleet.board_leases import board_states
 from ..paging import PagingDep
 from ..submissions import intake
@@ -31,9 +31,8 @@ def list_boards(service: ServiceDep, paging: PagingDep) -> Page[BoardState]:
 def test_board(service: ServiceDep, caller: Submitter, board_id: str) -> Job:
     """Queues a small job that is known to be right, on this very board. Passing brings back one that is set aside."""
     with service.database.read() as session:
-        board = next((state for state in board_states(session, service.settings) if state.id == board_id), None)
-    if board is None:
-        raise NotFoundError(f"There is no board {board_id}.")
+        states = {state.id: state for state in board_states(session, service.settings)}
+    board = existing(states.get(board_id), f"board {board_id}")
     where = {"device": find_device(board.device or _VIRTUAL_DEVICE).name, "board": board.name}
     plan = expand_job(_SELF_TEST | where | {"auxiliary": True, "priority": PRIORITIES[-1]})
     submission = intake.prepare(service, plan, caller.name)

@@ -11,7 +11,7 @@ from ...jobs.spec.job import PARAMS
 from ...jobs.stages.state import CANCELLED, FAILED, QUEUED, RUNNING, STATUSES, SUCCEEDED
 from ..context import Service
 from ..database.tables import JOBS, JobRow, SweepRow, moment
-from ..errors import NotFoundError
+from ..errors import existing
 from ..paging import Paging
 from ..queue.waiting import WaitingReasons
 from ..results.filters import Filters
@@ -20,9 +20,7 @@ from ..results.tables import ResultRow
 
 
 def find_job(session: Session, job_id: str) -> JobRow:
-    if row := session.scalar(JOBS.where(JobRow.id == job_id)):
-        return row
-    raise NotFoundError(f"There is no job {job_id}.")
+    return existing(session.scalar(JOBS.where(JobRow.id == job_id)), f"job {job_id}")
 
 
 def get_job(service: Service, job_id: str) -> Job:
@@ -60,9 +58,7 @@ def parameter_columns(service: Service, filters: Filters) -> set[str]:
 
 def get_sweep(service: Service, sweep_id: str, with_jobs: bool) -> Sweep:
     with service.database.read() as session:
-        row = session.scalar(select(SweepRow).where(SweepRow.id == sweep_id))
-        if row is None:
-            raise NotFoundError(f"There is no sweep {sweep_id}.")
+        row = existing(session.scalar(select(SweepRow).where(SweepRow.id == sweep_id)), f"sweep {sweep_id}")
         query = JOBS.where(JobRow.sweep_id == sweep_id).order_by(JobRow.serial)
         return _sweep_view(session, row, _views(session, service, session.scalars(query).all()) if with_jobs else [])
 

@@ -11,7 +11,7 @@ from ...jobs.stages.outcomes import METHOD
 from ...jobs.stages.state import RUNNING
 from ..database.connection import now, serialise
 from ..database.tables import TaskRow, WorkerRow, moment
-from ..errors import ConflictError, NotFoundError
+from ..errors import ConflictError, existing
 from ..settings import Settings
 
 
@@ -33,9 +33,7 @@ def announce(session: Session, worker_id: str, info: WorkerInfo, settings: Setti
 
 
 def find_worker(session: Session, worker_id: str) -> WorkerRow:
-    if worker := session.get(WorkerRow, worker_id):
-        return worker
-    raise NotFoundError(f"There is no worker {worker_id}.")
+    return existing(session.get(WorkerRow, worker_id), f"worker {worker_id}")
 
 
 def online_workers(session: Session, settings: Settings) -> list[WorkerInfo]:

@@ -15,7 +15,7 @@ from ...jobs.basics.names import Word
 from ...jobs.basics.problems import InvalidInputError, Problem, invalid, not_one_of
 from ..database.connection import now, serialise
 from ..database.tables import moment
-from ..errors import ConflictError, NotFoundError
+from ..errors import ConflictError, existing
 from .sending import KEY_PREFIX
 from .tables import ChannelRow, DeliveryRow
 
@@ -75,9 +75,7 @@ def _check_addresses(wanted: ChannelRequest) -> None:
 
 
 def find(session: Session, name: str) -> ChannelRow:
-    if row := session.get(ChannelRow, name):
-        return row
-    raise NotFoundError(f"There is no channel {name}.")
+    return existing(session.get(ChannelRow, name), f"channel {name}")
 
 
 def channel_view(row: ChannelRow) -> Channel:

@@ -15,7 +15,7 @@ from ...jobs.stages.state import FAILED, QUEUED, RUNNING, SUCCEEDED
 from ..context import Service
 from ..database.connection import now
 from ..database.tables import DELAYED, ArtifactRow, JobRow, LogRow, RouteRow, TaskRow
-from ..errors import ConflictError, NotFoundError
+from ..errors import ConflictError, existing
 from ..fleet import board_leases
 from ..fleet.registry import online_workers
 from ..settings import Settings
@@ -32,9 +32,7 @@ _CACHED_FAILURES = ("wrong_result", "does_not_fit", "source")
 def lock_task(session: Session, task_id: int) -> TaskRow:
     owner = select(TaskRow.job_serial).where(TaskRow.id == task_id).scalar_subquery()
     job = session.scalar(select(JobRow).where(JobRow.serial == owner).with_for_update(key_share=True))
-    if job is None:
-        raise NotFoundError(f"There is no task {task_id}.")
-    return next(task for task in job.tasks if task.id == task_id)
+    return next(task for task in existing(job, f"task {task_id}").tasks if task.id == task_id)
 
 
 def heartbeat(service: Service, task_id: int, beat: Heartbeat) -> None:

@@ -12,7 +12,7 @@ from ...jobs.basics.names import Digest, Word
 from ..access.roles import WORKER
 from ..context import ServiceDep
 from ..database.tables import SourceRow
-from ..errors import NotFoundError
+from ..errors import existing
 from . import attempts, leases
 
 router = APIRouter(tags=["worker protocol"], dependencies=[WORKER])
@@ -63,6 +63,5 @@ def download_file(service: ServiceDep, digest: Digest) -> Response:
     if service.blobs.size(digest) is not None:
         return FileResponse(service.blobs.path(digest), media_type="application/octet-stream")
     with service.database.read() as session:
-        if source := session.get(SourceRow, digest):
-            return Response(source.content, media_type="application/octet-stream")
-    raise NotFoundError(f"There is no file with the digest {digest}.")
+        source = existing(session.get(SourceRow, digest), f"file with the digest {digest}")
+        return Response(source.content, media_type="application/octet-stream")

@@ -13,7 +13,7 @@ from ...jobs.stages.state import FAILED, SUCCEEDED
 from ..context import Service
 from ..database.connection import now, serialise
 from ..database.tables import JobRow, moment
-from ..errors import ConflictError, NotFoundError
+from ..errors import ConflictError, existing
 from ..paging import Paging
 from ..settings import Settings
 from .judging.decision import Rules
@@ -28,9 +28,7 @@ def rules_of(settings: Settings, check: CheckRow) -> Rules:
 
 
 def find_check(session: Session, check_id: str) -> CheckRow:
-    if row := session.scalar(select(CheckRow).where(CheckRow.id == check_id)):
-        return row
-    raise NotFoundError(f"There is no check {check_id}.")
+    return existing(session.scalar(select(CheckRow).where(CheckRow.id == check_id)), f"check {check_id}")
 
 
 def get_check(service: Service, check_id: str) -> SweepCheck:
@@ -67,9 +65,8 @@ def _check_view(session: Session, settings: Settings, row: CheckRow) -> SweepChe
 
 
 def find_regression(session: Session, regression_id: str) -> RegressionRow:
-    if row := session.scalar(select(RegressionRow).where(RegressionRow.id == regression_id)):
-        return row
-    raise NotFoundError(f"There is no regression {regression_id}.")
+    row = session.scalar(select(RegressionRow).where(RegressionRow.id == regression_id))
+    return existing(row, f"regression {regression_id}")
 
 
 def list_regressions(service: Service, filters: Sequence[ColumnElement[bool]], paging: Paging) -> Page[Regression]:

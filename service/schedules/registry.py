@@ -14,7 +14,7 @@ from ..browsing.queries import get_sweep
 from ..context import Service
 from ..database.connection import now, serialise
 from ..database.tables import moment
-from ..errors import ConflictError, NotFoundError
+from ..errors import ConflictError, existing
 from .firing import add_run, prepare
 from .scheduler import plan_next
 from .slots import read_cron, read_timezone
@@ -63,9 +63,7 @@ def save(service: Service, wanted: ScheduleRequest, caller: str) -> None:
 
 
 def find(session: Session, name: str, lock: bool = False) -> ScheduleRow:
-    if schedule := session.get(ScheduleRow, name, with_for_update=lock):
-        return schedule
-    raise NotFoundError(f"There is no schedule {name}.")
+    return existing(session.get(ScheduleRow, name, with_for_update=lock), f"schedule {name}")
 
 
 def set_paused(service: Service, name: str, paused: bool) -> None:
