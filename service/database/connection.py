@@ -2,7 +2,7 @@
 
 import threading
 import zlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any, TypeVar
 
@@ -43,8 +43,6 @@ class Database:
         """One transaction. Lock a job before changing it or its tasks, and several jobs in the order of `serial`."""
         with self._writer, Session(self.engine, expire_on_commit=False) as session, session.begin():
             yield session
-            for step in session.info.get("before_commit", ()):
-                step()
 
     def close(self) -> None:
         self.engine.dispose()
@@ -58,11 +56,6 @@ def now(session: Session) -> float:
         )
         session.info["now"] = float(session.execute(text(f"SELECT {clock}")).scalar_one())
     return session.info["now"]
-
-
-def before_commit(session: Session, step: Callable[[], None]) -> None:
-    """Has a write transaction end with this step, unless it fails first."""
-    session.info.setdefault("before_commit", []).append(step)
 
 
 def serialise(session: Session, name: str) -> None:

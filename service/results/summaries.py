@@ -1,9 +1,9 @@
 """Keeps the table of results in step with the jobs."""
 
 from collections.abc import Collection
-from functools import lru_cache, partial
+from functools import lru_cache
 
-from sqlalchemy import delete, func, insert, select, update
+from sqlalchemy import delete, event, func, insert, select, update
 from sqlalchemy.orm import Session, aliased
 
 from ...jobs.api.tables import tool_versions
@@ -12,7 +12,7 @@ from ...jobs.catalogue.devices import known_device
 from ...jobs.metrics.derivation import derive, weights_of
 from ...jobs.metrics.registry import METRICS
 from ...jobs.stages.state import Document
-from ..database.connection import batches, before_commit, serialise
+from ..database.connection import batches, serialise
 from ..database.tables import JOBS, JobRow
 from .job_view import job_view
 from .tables import ResultRow
@@ -21,11 +21,14 @@ _COPIED = [column.name for column in ResultRow.__table__.columns if column.name 
 
 
 def touch(session: Session, job: JobRow) -> None:
-    """Call this when a job gains or loses its `result_key`."""
-    if "touched" not in session.info:
-        session.info["touched"] = set()
-        before_commit(session, partial(_summarise, session, session.info["touched"]))
-    session.info["touched"].add(job)
+    """Has the job's row brought up to date at the commit. Call it when a job gains or loses its `result_key`."""
+    session.info.setdefault("touched", set()).add(job)
+
+
+@event.listens_for(Session, "before_commit")
+def _summarise_touched(session: Session) -> None:
+    if jobs := session.info.pop("touched", None):
+        _summarise(session, jobs)
 
 
 def derive_again(session: Session) -> None:
@@ -49,10 +52,8 @@ def _summarise(session: Session, jobs: Collection[JobRow]) -> None:
     if rows:
         session.connection().execute(insert(ResultRow), rows)
     other = aliased(ResultRow)
-    is_last = (
-        ResultRow.serial
-        == select(func.max(other.serial)).where(other.result_key == ResultRow.result_key).scalar_subquery()
-    )
+    last = select(func.max(other.serial)).where(other.result_key == ResultRow.result_key)
+    is_last = ResultRow.serial == last.scalar_subquery()
     for batch in batches(sorted(keys)):
         changed = update(ResultRow).where(ResultRow.result_key.in_(batch), ResultRow.latest != is_last)
         session.connection().execute(changed.values(latest=is_last))
