@@ -1,7 +1,7 @@
 """Queries for jobs, sweeps and results, which the API and the pages share."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
@@ -32,16 +32,6 @@ def list_jobs(service: Service, filters: Filters, paging: Paging) -> Page[Job]:
     with service.database.read() as session:
         rows, cursor = paging.rows(session, JOBS.where(*filters), JobRow.serial)
         return Page(items=_views(session, service, rows), next=cursor)
-
-
-def all_jobs(service: Service, filters: Filters) -> Iterator[Job]:
-    paging = Paging(limit=500)
-    while True:
-        page = list_jobs(service, filters, paging)
-        yield from page.items
-        if page.next is None:
-            return
-        paging = Paging(int(page.next), paging.limit)
 
 
 def only_results(filters: Filters) -> Filters:

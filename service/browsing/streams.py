@@ -2,13 +2,13 @@
 
 import gc
 from collections.abc import Iterator
-from itertools import islice
 
 from ...jobs.api.answers import Job
 from ...jobs.api.tables import columns, csv_text, job_row
 from ..context import Service
+from ..paging import Paging
 from ..results.filters import Filters
-from .queries import all_jobs, parameter_columns
+from .queries import list_jobs, parameter_columns
 
 _CHUNK = 500
 
@@ -16,19 +16,25 @@ _CHUNK = 500
 def as_csv(service: Service, filters: Filters) -> Iterator[str]:
     names = columns([dict.fromkeys(parameter_columns(service, filters))])
     yield csv_text(names, [])
-    for chunk in _chunks(all_jobs(service, filters)):
+    for chunk in _chunks(service, filters):
         yield csv_text(names, map(job_row, chunk), header=False)
 
 
 def as_json(service: Service, filters: Filters) -> Iterator[str]:
     yield "["
-    for index, chunk in enumerate(_chunks(all_jobs(service, filters))):
-        yield ",\n" * bool(index) + ",\n".join(job.model_dump_json() for job in chunk)
+    for index, chunk in enumerate(_chunks(service, filters)):
+        if index:
+            yield ",\n"
+        yield ",\n".join(job.model_dump_json() for job in chunk)
     yield "]\n"
 
 
-def _chunks(jobs: Iterator[Job]) -> Iterator[list[Job]]:
-    while chunk := list(islice(jobs, _CHUNK)):
-        yield chunk
+def _chunks(service: Service, filters: Filters) -> Iterator[list[Job]]:
+    page = list_jobs(service, filters, Paging(limit=_CHUNK))
+    while page.items:
+        yield page.items
+        if page.next is None:
+            return
         # A job and its tasks refer to each other, and the service collects such garbage only seldom.
         gc.collect()
+        page = list_jobs(service, filters, Paging(int(page.next), _CHUNK))
