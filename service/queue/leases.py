@@ -138,8 +138,3 @@ def _lease(task: TaskRow, settings: Settings) -> Lease:
         lease_s=settings.lease_s,
         time_limit_s=settings.time_limit_s,
     )
-
-
-def queued_by_route(session: Session) -> dict[str, int]:
-    query = select(TaskRow.route_key, func.count()).where(is_queued()).group_by(TaskRow.route_key)
-    return dict(session.execute(query).all())

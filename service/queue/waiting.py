@@ -2,6 +2,7 @@
 
 from functools import cached_property
 
+from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from ...jobs.api.protocol import WorkerInfo
@@ -11,11 +12,12 @@ from ...jobs.stages.registry import STAGES
 from ...jobs.stages.routes import Route
 from ...jobs.stages.state import QUEUED, RUNNING, Document
 from ..context import Service
-from ..database.tables import DELAYED, JobRow
+from ..database.tables import DELAYED, JobRow, TaskRow
 from ..errors import DiskFullError
 from ..fleet import board_leases
 from ..fleet.registry import online_workers
-from .leases import running_by_toolchain
+from ..settings import Settings
+from .leases import is_queued, running_by_toolchain, waiting_routes
 from .routing import why_unserved
 
 
@@ -60,3 +62,10 @@ class WaitingReasons:
             return f"This site runs {route.toolchain} at most {limit} at a time."
         reason = why_unserved(route, self._workers)
         return reason or (route.board and board_leases.why_none_usable(self._session, route.board, self._workers))
+
+
+def backlog(session: Session, settings: Settings) -> list[tuple[str, int, str | None]]:
+    """For each route with queued tasks: its toolchain, their number, and why no worker can take them, if none can."""
+    routes, workers = waiting_routes(session), online_workers(session, settings)
+    counts = session.execute(select(TaskRow.route_key, func.count()).where(is_queued()).group_by(TaskRow.route_key))
+    return [(routes[key].toolchain, count, why_unserved(routes[key], workers)) for key, count in counts]

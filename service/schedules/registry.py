@@ -103,3 +103,8 @@ def schedule_view(service: Service, session: Session, row: ScheduleRow) -> Sched
         "last_run": last and run_view(service, last),
     }
     return Schedule(**{name: getattr(row, name) for name in Schedule.model_fields if name not in derived}, **derived)
+
+
+def schedule_views(service: Service, session: Session) -> list[Schedule]:
+    rows = session.scalars(select(ScheduleRow).order_by(ScheduleRow.name)).all()
+    return [schedule_view(service, session, row) for row in rows]

@@ -10,7 +10,7 @@ from ..access.roles import READ, SUBMIT, Submitter
 from ..context import ServiceDep
 from ..paging import PagingDep
 from . import registry
-from .tables import RunRow, ScheduleRow
+from .tables import RunRow
 
 router = APIRouter(tags=["schedules"])
 
@@ -26,8 +26,7 @@ def create_schedule(service: ServiceDep, caller: Submitter, wanted: registry.Sch
 def list_schedules(service: ServiceDep, paging: PagingDep) -> Page[Schedule]:
     """Every schedule, with its next slot and its latest run."""
     with service.database.read() as session:
-        rows = session.scalars(select(ScheduleRow).order_by(ScheduleRow.name)).all()
-        return paging.of([registry.schedule_view(service, session, row) for row in rows])
+        return paging.of(registry.schedule_views(service, session))
 
 
 @router.get("/schedules/{name}", dependencies=[READ])

@@ -12,9 +12,9 @@ from ...jobs.stages.state import STATUSES
 from ..context import Service
 from ..database.connection import now
 from ..database.tables import JobRow, TaskRow
-from ..fleet.registry import listed_workers, online_workers
-from ..queue.leases import queued_by_route, running_by_toolchain, waiting_routes
-from ..queue.routing import why_unserved
+from ..fleet.registry import listed_workers
+from ..queue.leases import running_by_toolchain
+from ..queue.waiting import backlog
 
 
 class QueueCollector(Collector):
@@ -35,11 +35,10 @@ class QueueCollector(Collector):
     def _work(self, session: Session) -> Iterator[Metric]:
         jobs = session.execute(select(JobRow.status, func.count()).group_by(JobRow.status)).all()
         yield _gauge("jobs", "Jobs by status.", "status", dict.fromkeys(STATUSES, 0) | dict(jobs))
-        routes, workers = waiting_routes(session), online_workers(session, self._service.settings)
         queued, unserved = Counter[str](), 0
-        for key, count in queued_by_route(session).items():
-            queued[routes[key].toolchain] += count
-            unserved += count if why_unserved(routes[key], workers) else 0
+        for toolchain, count, reason in backlog(session, self._service.settings):
+            queued[toolchain] += count
+            unserved += count if reason else 0
         yield _gauge("tasks_queued", "Tasks that wait for a worker.", "toolchain", queued)
         yield _gauge("tasks_running", "Tasks under a lease.", "toolchain", running_by_toolchain(session))
         yield GaugeMetricFamily("montbench_tasks_unserved", "Queued tasks that no online worker can take.", unserved)
