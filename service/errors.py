@@ -57,8 +57,7 @@ def existing(item: Item | None, what: str) -> Item:
 def problem(
     status: int, detail: str, errors: list[Problem] | None = None, headers: dict[str, str] | None = None
 ) -> Response:
-    first = errors[0].model_dump(exclude={"message"}) if errors else {}
-    extra = {"errors": errors, **first} if errors else {}
+    extra = {"errors": errors, **errors[0].model_dump(exclude={"message"})} if errors else {}
     document = ProblemDocument(
         type="about:blank", title=HTTPStatus(status).phrase, status=status, detail=detail, **extra
     )

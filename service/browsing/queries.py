@@ -66,17 +66,17 @@ def _views(session: Session, service: Service, rows: Sequence[JobRow]) -> list[J
 
 def _sweep_view(session: Session, row: SweepRow, jobs: list[Job]) -> Sweep:
     groups = (JobRow.status, JobRow.failure_kind)
+    found = session.execute(select(*groups, func.count()).where(JobRow.sweep_id == row.id).group_by(*groups)).all()
     counts = Counter[str]()
-    broken = 0
-    for status, kind, count in session.execute(
-        select(*groups, func.count()).where(JobRow.sweep_id == row.id).group_by(*groups)
-    ):
+    for status, _, count in found:
         counts[status] += count
-        broken += count if status == FAILED and kind != "does_not_fit" else 0
+    broken = any(status == FAILED and kind != "does_not_fit" for status, kind, _ in found)
     if counts[QUEUED] or counts[RUNNING]:
         status = QUEUED if counts[QUEUED] == counts.total() else RUNNING
+    elif counts[CANCELLED]:
+        status = CANCELLED
     else:
-        status = CANCELLED if counts[CANCELLED] else FAILED if broken else SUCCEEDED
+        status = FAILED if broken else SUCCEEDED
     return Sweep(
         id=row.id,
         name=row.name,

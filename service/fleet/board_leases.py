@@ -71,14 +71,19 @@ def board_states(session: Session, settings: Settings) -> list[BoardState]:
     for worker in sorted(listed_workers(session, settings), key=lambda worker: worker.status != "offline"):
         for board in attached(worker):
             record = records.get(board.key)
-            in_use = "offline" if worker.status == "offline" else "busy" if board.key in holders else "free"
+            if record and record.set_aside:
+                status = "set_aside"
+            elif worker.status == "offline":
+                status = "offline"
+            else:
+                status = "busy" if board.key in holders else "free"
             states[board.key] = BoardState(
                 id=board.key,
                 name=board.kind.name if board.kind else VIRTUAL,
                 device=board.kind.device if board.kind else None,
                 virtual=board.kind is None,
                 worker=worker.name,
-                status="set_aside" if record and record.set_aside else in_use,
+                status=status,
                 job=holders.get(board.key),
                 faults=record.faults if record else 0,
                 last_fault=record.last_fault if record else None,

@@ -23,7 +23,7 @@ from ..queue.attempts import store_figures
 from ..queue.pipeline import new_task, store_routes
 from ..sources.repository import listed_as
 from ..submissions import intake
-from ..submissions.new_job import label
+from ..submissions.new_job import assign_series
 from .released import is_released_core
 
 # No token can have this name, so the same reports are one job whoever brings them.
@@ -46,18 +46,14 @@ def store_jobs(
             raise refusal(f"The RTL of {job.spec.title()} is not what this service has for it. Export it again.")
         row.sources, row.source_hash = built_from, json_digest(built_from)
         row.imported, row.failure = True, None
-        label(
-            row,
-            JobSpec.model_validate(row.spec),
-            job.origin,
-            job.spec.fmax_method if job.origin == "imported" else None,
-        )
+        fmax_method = job.spec.fmax_method if job.origin == "imported" else None
+        assign_series(row, row.job_spec, job.origin, fmax_method)
     ids: list[str] = []
     new: list[JobRow] = []
     with service.database.write() as session:
         serialise(session, _ANYBODY)
         for row, job in zip(submission.jobs, finished, strict=True):
-            ids.append(_claim(session, row, job))
+            ids.append(_job_with_reports(session, row, job))
             if ids[-1] == row.id:
                 _add_runs(session, service, row, job.runs)
                 new.append(row)
@@ -74,7 +70,7 @@ def _spec(service: Service, job: FinishedJob) -> JobSpec:
     return job.spec
 
 
-def _claim(session: Session, row: JobRow, job: FinishedJob) -> str:
+def _job_with_reports(session: Session, row: JobRow, job: FinishedJob) -> str:
     """The id of the job that has these reports, which is that of `row` unless they were imported before."""
     reports = [sorted(map(content_digest, run.artifacts.values())) for run in job.runs]
     outcomes = [run.outcome.model_dump() for run in job.runs]
@@ -88,7 +84,8 @@ def _claim(session: Session, row: JobRow, job: FinishedJob) -> str:
 
 def _add_runs(session: Session, service: Service, job: JobRow, runs: Sequence[FinishedRun]) -> None:
     job.turn, job.created_at = 0, now(session)
-    store_routes(session, [route := Route(toolchain=job.toolchain)])
+    route = Route(toolchain=job.toolchain)
+    store_routes(session, [route])
     session.add(job)
     tools = {run.reports.tool: run.reports.tool_version for run in runs if run.reports.tool_version}
     for run in runs:

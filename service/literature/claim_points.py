@@ -20,7 +20,7 @@ class Point:
 
 class Points(list[Point]):
     def where(self, test: Callable[[Place], object] = lambda _: True, /, **wanted: Any) -> "Points":
-        return Points(point for point in self if _is(point, wanted) and test(point.at))
+        return Points(point for point in self if _lies_at(point, wanted) and test(point.at))
 
     def times(self, factor: Callable[[Place], float]) -> "Points":
         return Points(Point(point.at, point.value * factor(point.at), point.jobs) for point in self)
@@ -28,9 +28,7 @@ class Points(list[Point]):
     def ratio(self, name: str, top: Any, bottom: Any) -> "Points":
         """Of each two points that differ only in this coordinate."""
         pairs = ({point.at[name]: point for point in series} for series in self._series([name]))
-        return Points(
-            _over(pair[top], pair[bottom], {name: None}) for pair in pairs if top in pair and bottom in pair
-        )._kept()
+        return _finite(_over(pair[top], pair[bottom], {name: None}) for pair in pairs if top in pair and bottom in pair)
 
     def steps(self, axis: str, per_doubling: bool = False) -> "Points":
         """Each point over the one before it."""
@@ -39,32 +37,30 @@ class Points(list[Point]):
             step = _over(after, before, {axis: f"{before.at[axis]} to {after.at[axis]}"})
             doublings = log2(after.at[axis] / before.at[axis]) if per_doubling else 1
             found.append(Point(step.at, step.value ** (1 / doublings), step.jobs))
-        return found._kept()
+        return _finite(found)
 
     def span(self, axis: str, at_least: float = 4) -> "Points":
         """The last point over the first, where the axis grows by this factor."""
-        return Points(
-            _over(series[-1], series[0], _range(axis, series)) for series in self._wide(axis, at_least)
-        )._kept()
+        return _finite(_over(series[-1], series[0], _range(axis, series)) for series in self._wide(axis, at_least))
 
     def spread(self, axis: str, at_least: float = 4) -> "Points":
         """The highest point over the lowest, where the axis grows by this factor."""
-        return Points(
+        return _finite(
             _over(max(series, key=_value), min(series, key=_value), _range(axis, series))
             for series in self._wide(axis, at_least)
-        )._kept()
+        )
 
     def against(self, pick: Callable[..., Point], rivals: int = 1, **winner: Any) -> "Points":
         """The winner over the `min` or `max` of those that differ from it only in these coordinates."""
         found = Points()
         for series in self._series(winner):
-            own, others = [p for p in series if _is(p, winner)], [p for p in series if not _is(p, winner)]
+            own, others = [p for p in series if _lies_at(p, winner)], [p for p in series if not _lies_at(p, winner)]
             varied = all(len({point.at[name] for point in series}) > 1 for name in winner)
             if own and varied and len(others) >= rivals:
                 rival = pick(others, key=_value)
                 versus = " ".join(f"{name}={rival.at[name]}" for name in winner)
                 found.append(_over(own[0], rival, dict.fromkeys(winner) | {"against": versus}))
-        return found._kept()
+        return _finite(found)
 
     def _series(self, varying: Iterable[str]) -> list[list[Point]]:
         names = list(varying)
@@ -76,11 +72,13 @@ class Points(list[Point]):
     def _wide(self, axis: str, factor: float) -> list[list[Point]]:
         return [series for series in self._series([axis]) if series[-1].at[axis] >= factor * series[0].at[axis]]
 
-    def _kept(self) -> "Points":
-        return Points(point for point in self if point.value < float("inf"))
+
+def _finite(points: Iterable[Point]) -> Points:
+    """Leaves out the ratios over zero."""
+    return Points(point for point in points if point.value < float("inf"))
 
 
-def _is(point: Point, wanted: Place) -> bool:
+def _lies_at(point: Point, wanted: Place) -> bool:
     return all(point.at.get(name) == value for name, value in wanted.items())
 
 

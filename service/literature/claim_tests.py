@@ -57,26 +57,33 @@ def figure(row: ResultRow, metric: str) -> float | None:
     """A metric, a column, or one of the figures that only the claims use."""
     metrics = Metrics.model_construct(**row.metrics)
     if metric == "efficiency":
-        return (
-            row.n_bits / row.latency_us / metrics.slices if row.n_bits and row.latency_us and metrics.slices else None
-        )
+        if not (row.n_bits and row.latency_us and metrics.slices):
+            return None
+        return row.n_bits / row.latency_us / metrics.slices
     if metric == "cycles_per_interval":
         return metrics.cycles / metrics.interval if metrics.cycles and metrics.interval else None
     if metric == "fitting_dsps":
-        wide, narrow = sorted(
-            (device.dsp_bits if (device := known_device(row.device)) else None) or (0, 0), reverse=True
-        )
-        # AMD's multipliers are signed, which costs a bit on each side.
-        signed = bool(device and device.dsp_signed)
-        fits = row.version in HARD_VERSIONS and (row.k or 0) + signed <= narrow and row.settings["w"] + signed <= wide
-        return metrics.dsps if fits else None
+        return metrics.dsps if _digits_fit_one_dsp(row) else None
     return getattr(metrics if metric in METRICS else row, metric)
+
+
+def _digits_fit_one_dsp(row: ResultRow) -> bool:
+    device = known_device(row.device)
+    if not (device and device.dsp_bits and row.version in HARD_VERSIONS):
+        return False
+    # AMD's multipliers are signed, which costs a bit on each side.
+    narrow, wide = sorted(bits - 1 if device.dsp_signed else bits for bits in device.dsp_bits)
+    return (row.k or 0) <= narrow and row.settings["w"] <= wide
+
+
+def _defaults(algorithm: str) -> Place:
+    return {parameter.name: parameter.default for parameter in algorithms()[algorithm].parameters}
 
 
 def _place(row: ResultRow) -> Place:
     """Parameters that do not apply to a version have their default, so that versions can be compared."""
-    defaults = {parameter.name: parameter.default for parameter in algorithms()[row.name].parameters}
-    place = {"algorithm": row.name, "n_bits": row.n_bits, "k": row.k, "version": row.version} | defaults | row.settings
+    place = {"algorithm": row.name, "n_bits": row.n_bits, "k": row.k, "version": row.version}
+    place |= _defaults(row.name) | row.settings
     if "rows" in place:
         version = place.pop("version")
         place |= {"hard": version in HARD_VERSIONS} | ({} if version in PIPELINED_VERSIONS else {"rows": UNFOLDED})
@@ -96,11 +103,8 @@ def _check(session: Session, claim: Claim, places: list[tuple[ResultRow, Place]]
     first = places[0][0] if places else None
     device, paper = first and known_device(first.device), paper_of(claim.algorithms[0]) or ""
     if claim.family and not (device and device.family == claim.family):
-        status, reason, evidence = (
-            NOT_MEASURED,
-            f"It compares with figures from {PARTS[paper]}, so it needs that part.",
-            [],
-        )
+        status, evidence = NOT_MEASURED, []
+        reason = f"It compares with figures from {PARTS[paper]}, so it needs that part."
     else:
         status, reason, evidence = _judge(claim, measure)
     used = {job for item in evidence for job in item.jobs}
@@ -141,12 +145,7 @@ def _evidence(test: Test, point: Point) -> Evidence:
         limits = f"{test.lowest:g} to {test.highest:g}"
     else:
         limits = f"at least {test.lowest:g}" if test.lowest else f"at most {test.highest:g}"
-    defaults = {
-        p.name: p.default
-        for name in algorithms()
-        if name == point.at.get("algorithm")
-        for p in algorithms()[name].parameters
-    }
+    defaults = _defaults(point.at["algorithm"]) if "algorithm" in point.at else {}
     shown = {
         name: "all" if value == UNFOLDED else value for name, value in point.at.items() if defaults.get(name) != value
     }

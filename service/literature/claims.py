@@ -63,7 +63,7 @@ def _elements(at: Place) -> int:
 def _rival_atp(at: Place) -> float:
     """The best in Li's table, or at 1024 bits, where the paper takes second place, the next best."""
     rows = (row for row in shipped() if (row.source, row.n_bits) == ("li2023", at["n_bits"]) and row.work != OWN)
-    return sorted(row.atp for row in rows if row.atp)[at["n_bits"] == 1024]
+    return sorted(row.atp for row in rows if row.atp)[1 if at["n_bits"] == 1024 else 0]
 
 
 def _as_published(points: Points) -> Points:

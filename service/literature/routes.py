@@ -56,8 +56,7 @@ def add_published(service: ServiceDep, caller: Submitter, body: Body) -> Added:
 @router.delete("/published", status_code=204, dependencies=[SUBMIT])
 def remove_published(service: ServiceDep, source: str) -> None:
     """Removes the added rows of one source. Those that ship with montbench stay."""
+    removal = delete(PublishedRow).where(PublishedRow.source == source).returning(PublishedRow.id)
     with service.database.write() as session:
-        if not session.scalars(
-            delete(PublishedRow).where(PublishedRow.source == source).returning(PublishedRow.id)
-        ).all():
+        if not session.scalars(removal).all():
             raise NotFoundError(f"No row with the source {source} has been added.")

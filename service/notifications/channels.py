@@ -62,10 +62,8 @@ def _check_url(url: str, schemes: tuple[str, str]) -> None:
 
 
 def _check_addresses(wanted: ChannelRequest) -> None:
-    for field, addresses in {
-        "sender": [wanted.sender] if wanted.sender else [],
-        "recipients": wanted.recipients,
-    }.items():
+    senders = [wanted.sender] if wanted.sender else []
+    for field, addresses in (("sender", senders), ("recipients", wanted.recipients)):
         if bool(addresses) != (wanted.kind == EMAIL):
             reason = "this is only for e-mail" if addresses else "e-mail needs this"
             raise InvalidInputError(Problem(field=field, message=f"{field}: {reason}."))

@@ -72,9 +72,8 @@ def fault(session: Session, task: TaskRow, failure: Failure, settings: Settings)
         failure = failure.model_copy(update={"message": f"{failure.message} Gave up after {task.faults} faults."})
     elif _reroute_for_memory(session, task, failure, settings):
         _prefer_another_board(session, task)
-        _requeue(
-            session, task, f"Trying again after a fault: {failure.message}", settings.lease_s / 30 * 2**task.faults
-        )
+        pause_s = settings.lease_s / 30 * 2**task.faults
+        _requeue(session, task, f"Trying again after a fault: {failure.message}", pause_s)
         return
     _close(session, task, failure)
 
@@ -87,8 +86,7 @@ def _reroute_for_memory(session: Session, task: TaskRow, failure: Failure, setti
     route = Route.model_validate(task.route.demands).but(above_memory_mb=memory_mb)
     if why_unserved(route, online_workers(session, settings)):
         return False
-    store_routes(session, [route])
-    task.route_key = route.key
+    _set_route(session, task, route)
     return True
 
 
@@ -96,8 +94,12 @@ def _prefer_another_board(session: Session, task: TaskRow) -> None:
     route = Route.model_validate(session.get_one(RouteRow, task.route_key).demands)
     if task.board_key and route.board:
         tried = tuple(sorted({*route.board.tried, task.board_key}))
-        store_routes(session, [route := route.but(board=route.board.model_copy(update={"tried": tried}))])
-        task.route_key = route.key
+        _set_route(session, task, route.but(board=route.board.model_copy(update={"tried": tried})))
+
+
+def _set_route(session: Session, task: TaskRow, route: Route) -> None:
+    store_routes(session, [route])
+    task.route_key = route.key
 
 
 def _is_self_test(task: TaskRow) -> bool:

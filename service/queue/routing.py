@@ -1,6 +1,7 @@
 """Which worker may take which task. These are pure functions."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
 
 from ...jobs.api.answers import NO_WORKER
 from ...jobs.api.protocol import Identity, WorkerInfo
@@ -12,8 +13,8 @@ Test = Callable[[WorkerInfo, Identity], bool]
 
 def identity_for(route: Route, worker: WorkerInfo) -> Identity | None:
     """The toolchain with which this worker would run such a task, if it may."""
-    tests = _tests(route)
-    return next((identity for identity in worker.identities if all(test(worker, identity) for _, test in tests)), None)
+    tests = [test for _, test in _demands(route)]
+    return next((identity for identity in worker.identities if all(test(worker, identity) for test in tests)), None)
 
 
 def why_unserved(route: Route, workers: Sequence[WorkerInfo]) -> str | None:
@@ -24,48 +25,38 @@ def why_unserved(route: Route, workers: Sequence[WorkerInfo]) -> str | None:
         return f"{NO_WORKER} {route.board.text}."
     candidates = [(worker, identity) for worker in workers for identity in worker.identities]
     met: list[str] = []
-    for demand, test in _tests(route):
+    for demand, test in _demands(route):
         candidates = [candidate for candidate in candidates if test(*candidate)]
-        met += [demand] if demand else []
+        met.append(demand)
         if not candidates:
             return f"{NO_WORKER} {', '.join(met)}."
     return None
 
 
-def _tests(route: Route) -> list[tuple[str, Test]]:
-    """Each demand in words, which are empty where the route makes none, with its test."""
-    board = route.board if route.holds_board else None
-    return [
-        (
-            board.text if board else "",
-            lambda worker, _: board is None or bool(suitable(board, worker)),
-        ),
-        ("" if board else route.toolchain, lambda _, identity: identity.toolchain == route.toolchain),
-        (" and ".join(route.programs), lambda _, identity: set(route.programs) <= set(identity.tools)),
-        (
-            f"support for {route.device}" if route.device else "",
-            lambda worker, identity: (
-                route.device is None
-                or (route.family in identity.families and (not worker.parts or route.device in worker.parts))
-            ),
-        ),
-        (
-            " and ".join(f"{name} {version}" for name, version in route.tools.items()),
-            lambda _, identity: _has_versions(identity.tools, route.tools),
-        ),
-        (
-            " and ".join(f"the label {name}={value}" for name, value in route.labels.items()),
-            lambda worker, _: route.labels.items() <= worker.labels.items(),
-        ),
-        (
-            "the very build of the tools that synthesised this job" if route.identity else "",
-            lambda _, identity: route.identity in (None, identity.digest),
-        ),
-        (
-            f"more than {route.above_memory_mb} MB per task" if route.above_memory_mb else "",
-            lambda worker, _: not route.above_memory_mb or worker.memory_mb > route.above_memory_mb,
-        ),
-    ]
+def _demands(route: Route) -> Iterator[tuple[str, Test]]:
+    """Each demand that the route makes, in words and with its test."""
+    if route.holds_board and (board := route.board):
+        yield board.text, lambda worker, tool: bool(suitable(board, worker)) and tool.toolchain == route.toolchain
+    else:
+        yield route.toolchain, lambda _, identity: identity.toolchain == route.toolchain
+    if route.programs:
+        yield " and ".join(route.programs), lambda _, identity: set(route.programs) <= set(identity.tools)
+    if route.device:
+        yield f"support for {route.device}", partial(_builds_for, route)
+    if route.tools:
+        pins = " and ".join(f"{name} {version}" for name, version in route.tools.items())
+        yield pins, lambda _, identity: _has_versions(identity.tools, route.tools)
+    if route.labels:
+        labels = " and ".join(f"the label {name}={value}" for name, value in route.labels.items())
+        yield labels, lambda worker, _: route.labels.items() <= worker.labels.items()
+    if digest := route.identity:
+        yield "the very build of the tools that synthesised this job", lambda _, identity: identity.digest == digest
+    if least_mb := route.above_memory_mb:
+        yield f"more than {least_mb} MB per task", lambda worker, _: worker.memory_mb > least_mb
+
+
+def _builds_for(route: Route, worker: WorkerInfo, identity: Identity) -> bool:
+    return route.family in identity.families and (not worker.parts or route.device in worker.parts)
 
 
 def _has_versions(tools: Mapping[str, str], pins: Mapping[str, str]) -> bool:

@@ -15,7 +15,7 @@ from ..paging import Paging
 from ..results.filters import Filters
 from ..results.job_view import job_view, source_of
 from .judging.decision import typical
-from .judging.state import Point, tool_change
+from .judging.state import tool_change
 from .points import ANSWERED, history_serials, point_of, setup_of, subject
 from .tables import RegressionRow, VerdictRow
 
@@ -54,12 +54,14 @@ def history(service: Service, series: str, branch: str | None, paging: Paging) -
             raise NotFoundError(f"The series {series} has no results {where}. `/series` lists those that have.")
         older = query.where(JobRow.serial < rows[-1].serial).order_by(JobRow.serial.desc()).limit(1) if cursor else None
         earlier = [*rows[1:], None if older is None else session.scalar(older)]
-        points: dict[object, Point | None] = {}
+        samples: dict[object, Mapping[str, Sequence[float]]] = {}
         items: list[HistoryPoint] = []
         for job, before in zip(rows, earlier, strict=False):
-            if (key := (subject(job), job.result_key, job.failure_kind)) not in points:
-                points[key] = point_of(session, job, job)
-            items.append(_history_point(session, job, before, point.samples if (point := points[key]) else {}))
+            key = subject(job), job.result_key, job.failure_kind
+            if key not in samples:
+                point = point_of(session, job, job)
+                samples[key] = point.samples if point else {}
+            items.append(_history_point(session, job, before, samples[key]))
         return Page(items=items, next=cursor)
 
 
@@ -67,14 +69,9 @@ def _history_point(
     session: Session, job: JobRow, before: JobRow | None, samples: Mapping[str, Sequence[float]]
 ) -> HistoryPoint:
     # The commit may have been measured first by a plain run, and judged later.
-    repeats = select(JobRow).where(
-        *(
-            getattr(JobRow, name) == getattr(job, name)
-            for name in ("series_key", "branch", "source_hash", "result_key")
-        ),
-        JobRow.commit == job.commit if job.commit else JobRow.serial == job.serial,
-        ~JobRow.auxiliary,
-    )
+    same = {name: getattr(job, name) for name in ("series_key", "branch", "source_hash", "result_key")}
+    same_commit = JobRow.commit == job.commit if job.commit else JobRow.serial == job.serial
+    repeats = select(JobRow).filter_by(**same).where(same_commit, ~JobRow.auxiliary)
     verdicts = select(VerdictRow.document).where(VerdictRow.job_serial.in_(repeats.with_only_columns(JobRow.serial)))
     verdict = session.scalar(verdicts.order_by(VerdictRow.job_serial).limit(1))
     reported = select(RegressionRow.id).where(

@@ -77,7 +77,7 @@ def _unseen_faults(job: JobState, placements: Sequence[Placement]) -> Iterator[s
 
 
 def _noted(placements: Sequence[Placement]) -> Iterator[Caveat]:
-    for placement in placements:
-        for sentence in re.split(r"(?<=\.) ", placement.fmax_note or "") if placement.fmax_mhz else ():
+    for note in (placement.fmax_note for placement in placements if placement.fmax_mhz):
+        for sentence in re.split(r"(?<=\.) ", note or ""):
             if kind := next((kind for words, kind in _NOTED.items() if words in sentence), None):
                 yield Caveat(kind=kind, message=sentence)

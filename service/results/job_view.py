@@ -114,7 +114,8 @@ def _run(job: JobState, task: Task, counted: bool, readings: Readings | None) ->
     run = Run(seed=task.seed, period_ns=task.period_ns, counted=counted, status=status, failure=failure)
     if task.figures and readings is not None:
         (placement,) = placements_of(job, [task])
-        run.metrics, run.clocks = metrics_of(readings, [placement], known_device(job.spec.device))[0], placement.clocks
+        run.metrics, _ = metrics_of(readings, [placement], known_device(job.spec.device))
+        run.clocks = placement.clocks
         notes = [placement.fmax_note] if placement.fmax_note else []
         if task.period_ns and (tighter_ps := job.spec.capabilities.seed_step_ps * (task.seed - 1)):
             notes.append(

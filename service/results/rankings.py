@@ -83,8 +83,7 @@ def choices(session: Session, filters: Filters, names: Sequence[str]) -> dict[st
     """The values that each of these columns has."""
     query = select(*(getattr(ResultRow, name) for name in names)).where(*filters).distinct()
     rows = session.connection().execute(query).all()
-    columns = zip(*rows, strict=True) if rows else [()] * len(names)
-    return {name: sorted(set(column) - {None}) for name, column in zip(names, columns, strict=True)}
+    return {name: sorted({row[index] for row in rows} - {None}) for index, name in enumerate(names)}
 
 
 def jobs_of(session: Session, rows: Sequence[ResultRow]) -> list[Job]:

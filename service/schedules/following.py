@@ -17,10 +17,8 @@ _MOST_LISTED = 20
 def follow_runs(service: Service) -> None:
     with service.database.read() as session:
         at = now(session)
-        runs = session.execute(
-            select(RunRow, ScheduleRow.start_within_minutes).join(ScheduleRow).where(RunRow.followed)
-        )
-        runs = runs.all()
+        followed = select(RunRow, ScheduleRow.start_within_minutes).join(ScheduleRow).where(RunRow.followed)
+        runs = session.execute(followed).all()
     for run, minutes in runs:
         assert run.sweep_id
         status = get_sweep(service, run.sweep_id, with_jobs=False).status
@@ -70,4 +68,6 @@ def _origin(run: RunRow) -> str:
 
 
 def _shortened(lines: list[str]) -> list[str]:
-    return lines[:_MOST_LISTED] + [f"And {len(lines) - _MOST_LISTED} more."] * (len(lines) > _MOST_LISTED)
+    if len(lines) <= _MOST_LISTED:
+        return lines
+    return [*lines[:_MOST_LISTED], f"And {len(lines) - _MOST_LISTED} more."]

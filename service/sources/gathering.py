@@ -17,11 +17,11 @@ from .tree import CommitTree
 class _Uploads:
     def __init__(self, service: Service, files: Mapping[str, str]) -> None:
         self._service = service
-        self.paths = self._files = files
+        self.paths = files
 
     def read(self, path: str) -> bytes:
         with self._service.database.read() as session:
-            if source := session.get(SourceRow, self._files[path]):
+            if source := session.get(SourceRow, self.paths[path]):
                 return source.content
         raise invalid("design.files", path, "has not been uploaded; PUT it to /api/v1/sources/SHA-256 first")
 

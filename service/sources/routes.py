@@ -25,9 +25,8 @@ def find_missing_sources(
 ) -> list[Digest]:
     """Those of these SHA-256 digests that the service does not have, and that must be uploaded."""
     with service.database.read() as session:
-        return sorted(
-            set(digests) - set(session.scalars(select(SourceRow.digest).where(SourceRow.digest.in_(digests))))
-        )
+        stored = session.scalars(select(SourceRow.digest).where(SourceRow.digest.in_(digests)))
+        return sorted(set(digests) - set(stored))
 
 
 @router.put("/sources/{digest}", status_code=204, openapi_extra={"requestBody": BYTES})

@@ -19,12 +19,10 @@ class CommitTree:
         self.unlisted: dict[str, str] = {}
         prefix = f"{folder}/" if folder else ""
         entries = self._walk(repository, commit, "", _DEEPEST)
-        self.paths = self._blobs = {
-            path.removeprefix(prefix): blob for path, blob in entries if path.startswith(prefix)
-        }
+        self.paths = {path.removeprefix(prefix): blob for path, blob in entries if path.startswith(prefix)}
 
     def read(self, path: str) -> bytes:
-        repository, blob, size = self._blobs[path]
+        repository, blob, size = self.paths[path]
         if size > MOST_FILE_MB * 2**20:
             raise invalid("design", path, "is too large", f"{MOST_FILE_MB} MB for one file")
         return repository.output("cat-file", "blob", blob)

@@ -26,10 +26,8 @@ def retry(service: Service, which: ColumnElement[bool]) -> None:
     service.check_disk()
     with service.database.write() as session:
         # A job that does not fit has its answer.
-        unanswered = (JobRow.status == CANCELLED) | (
-            (JobRow.status == FAILED) & (JobRow.failure_kind != "does_not_fit")
-        )
-        if jobs := _locked(session, which & unanswered):
+        broken = (JobRow.status == FAILED) & (JobRow.failure_kind != "does_not_fit")
+        if jobs := _locked(session, which & (broken | (JobRow.status == CANCELLED))):
             for turn, job in enumerate(jobs, next_turn(session, jobs[0].submitter, jobs[0].priority)):
                 job.turn = turn
                 restart(session, job)

@@ -46,11 +46,11 @@ def job_row(job_id: str, spec: JobSpec, plan: SweepPlan, submitter: str, content
         round=0,
         tasks=[],
     )
-    label(row, spec, "estimated" if spec.capabilities.estimates else "measured", spec.fmax_method)
+    assign_series(row, spec, "estimated" if spec.capabilities.estimates else "measured", spec.fmax_method)
     return row
 
 
-def label(row: JobRow, spec: JobSpec, origin: str, fmax_method: str | None) -> None:
+def assign_series(row: JobRow, spec: JobSpec, origin: str, fmax_method: str | None) -> None:
     row.origin, row.fmax_method = origin, fmax_method
     design = spec.design and (spec.design.name, spec.design.clock, spec.design.defines)
     row.series_key = json_digest([spec.model_dump(include={*_SERIES, "params"}), design, origin, fmax_method])

@@ -10,6 +10,7 @@ import os
 import re
 import zipfile
 import zlib
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -92,14 +93,13 @@ def _write(service: Service, session: Session, archive: zipfile.ZipFile) -> Summ
             for row in session.execute(query).mappings():
                 file.write(json.dumps(dict(row), default=_base64).encode() + b"\n")
                 counts[table.name] += 1
-                digests.update([row["digest"]] if table.name == "artifacts" else [])
+                if table.name == "artifacts":
+                    digests.add(row["digest"])
     stored = 0
     for digest in sorted(digests):
-        try:
+        with suppress(FileNotFoundError):
             archive.write(service.blobs.path(digest), f"artifacts/{digest}")
             stored += 1
-        except FileNotFoundError:
-            continue
     manifest = {"format": FORMAT, "schema": revision_of(session), "rows": counts, "artifacts": stored}
     archive.writestr(_MANIFEST, json.dumps(manifest))
     return Summary(counts["jobs"], stored, len(digests) - stored)

@@ -2,6 +2,7 @@
 
 import logging
 import time
+from contextlib import suppress
 from dataclasses import dataclass
 
 from sqlalchemy import delete, func, select, update
@@ -37,13 +38,11 @@ def prune(service: Service, days: float | None) -> Pruned:
         kept = {*inherited, *session.scalars(select(ArtifactRow.digest).distinct())}
     sizes: list[int] = []
     for path in (*service.blobs.files(), *service.blobs.incoming.iterdir()):
-        try:
+        with suppress(FileNotFoundError):
             status = path.stat()
             if path.name not in kept and status.st_mtime < time.time() - UPLOAD_GRACE_S:
                 path.unlink()
                 sizes.append(status.st_size)
-        except FileNotFoundError:
-            continue
     return Pruned(len(sizes), sum(sizes))
 
 

@@ -24,7 +24,9 @@ def check_health(service: ServiceDep) -> Health:
     with service.database.read() as session:
         check_known(revision_of(session))
     service.check_disk()
-    broker = "none" if not service.settings.broker_url else "ok" if service.wakeups.broker_reachable else "unreachable"
+    broker = "none"
+    if service.settings.broker_url:
+        broker = "ok" if service.wakeups.broker_reachable else "unreachable"
     status = "degraded" if broker == "unreachable" else "ok"
     return Health(status=status, database=service.database.engine.dialect.name, broker=broker)
 

@@ -129,7 +129,8 @@ def weigh_count(metric: str, before: Sequence[Number], after: Sequence[Number], 
     old, new = typical(before), typical(after)
     finding = Finding(metric=metric, verdict=UNCHANGED, basis=EXACTLY, before=old, after=new)
     if metric in CONDITIONS:
-        finding.verdict = UNCHANGED if old == new else IMPROVED if new else REGRESSED
+        if old != new:
+            finding.verdict = IMPROVED if new else REGRESSED
         return finding
     if min(before):
         finding.change_percent = _percent(new / old)

@@ -37,7 +37,7 @@ def judge_metric(state: SeriesState, comparison: Comparison, metric: str) -> Out
     return judge.outcome
 
 
-def _is(finding: Finding | None, *verdicts: str) -> bool:
+def _has_verdict(finding: Finding | None, *verdicts: str) -> bool:
     return finding is not None and finding.verdict in verdicts
 
 
@@ -54,7 +54,7 @@ class _MetricJudge:
         previous, step = self._step()
         if step and step.verdict == REGRESSED:
             step = self._as_regression(previous, step, replacing=next(iter(self._open), None))
-        if step and (step.accepted or _is(step, UNCHANGED, IMPROVED)):
+        if step and (step.accepted or _has_verdict(step, UNCHANGED, IMPROVED)):
             self.outcome.fixed = [known.id for known in self._open]
         return step
 
@@ -74,11 +74,11 @@ class _MetricJudge:
                 outcome.mark = job
                 if not (finding.accepted and unmended):
                     return finding
-        if _is(drift or step, IMPROVED):
+        if _has_verdict(drift or step, IMPROVED):
             outcome.mark = job
         if unmended:
             return self._reported_again(unmended[0])
-        drift_says_more = step is None or (_is(step, UNCHANGED) and not _is(drift, UNCHANGED))
+        drift_says_more = step is None or (_has_verdict(step, UNCHANGED) and not _has_verdict(drift, UNCHANGED))
         return drift if drift and drift_says_more else step
 
     def _step(self) -> tuple[JobFacts | None, Finding | None]:
@@ -87,7 +87,7 @@ class _MetricJudge:
         choices = (state.merge_base, state.latest.get(self._metric), None if state.merge_base else state.last_result)
         previous = next((job for job in choices if job and self._metric in self._comparison.samples(job)), None)
         step = self._against(previous)
-        if self._metric == "correct" and self._samples == [0] and not _is(step, REGRESSED):
+        if self._metric == "correct" and self._samples == [0] and not _has_verdict(step, REGRESSED):
             # A wrong result needs no baseline.
             return None, Finding(metric=self._metric, verdict=REGRESSED, basis=EXACTLY, after=0)
         return previous, step
@@ -100,7 +100,7 @@ class _MetricJudge:
         if self._metric in CONDITIONS:
             return self._samples == [1]
         finding, reported = self._against(known.before), known.finding.change_percent
-        if finding is None or not _is(finding, UNCHANGED, IMPROVED):
+        if finding is None or not _has_verdict(finding, UNCHANGED, IMPROVED):
             return False
         return not reported or (finding.change_percent or 0) / reported <= 0.5
 

@@ -90,7 +90,7 @@ def _effect_of_tools(comparison: Comparison, baseline: JobFacts, job: JobFacts) 
         return f"The tools have changed ({change}), and the baseline could not be measured with the new ones."
     old, new = comparison.samples(baseline), again.samples
     both = [(name, typical(old[name]), typical(new[name])) for name in GUARDED if name in old and name in new]
-    effect = "; ".join(change_text(*figures) for figures in both if figures[1] != figures[2]) or "no figure moved"
+    effect = "; ".join(change_text(name, was, now) for name, was, now in both if was != now) or "no figure moved"
     return f"The tools have changed ({change}), so both sides are measured with the new ones. By that alone: {effect}."
 
 
