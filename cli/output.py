@@ -3,6 +3,7 @@
 import json
 import sys
 from collections.abc import Mapping, Sequence
+from itertools import chain
 from typing import Any
 
 from rich import box
@@ -13,7 +14,7 @@ from rich.text import Text
 from ..jobs.api.answers import Job
 from ..jobs.api.tables import csv_text, figure_text, jobs_csv
 from ..jobs.api.verdict_text import printable
-from ..jobs.basics.caveats import distinct
+from ..jobs.basics.caveats import Caveat, distinct
 from ..jobs.stages.state import SUCCEEDED
 from .options import Format
 
@@ -38,7 +39,8 @@ def note(message: str) -> None:
 
 
 def print_json(value: object) -> None:
-    print(json.dumps(value, indent=2))
+    """Prints plain values and models, however they are nested."""
+    print(json.dumps(value, indent=2, default=lambda model: model.model_dump(mode="json")))
 
 
 def print_rows(names: Sequence[str], rows: Sequence[Mapping[str, Any]], format: Format) -> None:
@@ -52,7 +54,7 @@ def print_rows(names: Sequence[str], rows: Sequence[Mapping[str, Any]], format: 
 
 def print_jobs(jobs: Sequence[Job], format: Format) -> None:
     if format is Format.JSON:
-        print_json([job.model_dump(mode="json") for job in jobs])
+        print_json(jobs)
     elif format is Format.CSV:
         sys.stdout.write(jobs_csv(jobs))
     else:
@@ -74,20 +76,27 @@ def _print_job_table(jobs: Sequence[Job]) -> None:
     rows = [
         {name: value for name, value in spec.items() if name not in shared}
         | {title: figure_text(name, getattr(job.metrics, name)) for name, title in _FIGURES.items()}
-        | {
-            "status": job.failure.kind
-            if job.failure
-            else "cached"
-            if job.cached and job.status == SUCCEEDED
-            else job.status
-        }
+        | {"status": _status(job)}
         for job, spec in zip(jobs, specs, strict=True)
     ]
-    # Each caveat is named in the rows that have it, and is given in full once, under its number.
-    numbers = {caveat: number for number, caveat in enumerate(distinct(c for job in jobs for c in job.caveats), 1)}
-    for row, job in zip(rows, jobs, strict=True) if numbers else ():
-        row["caveats"] = ", ".join(f"{caveat.label} [{numbers[caveat]}]" for caveat in job.caveats)
-    _print_table(list(rows[0]), rows, right=["n_bits", "k", "version", *_FIGURES.values()])
+    right = ["n_bits", "k", "version", *_FIGURES.values()]
+    print_with_caveats(list(rows[0]), rows, [job.caveats for job in jobs], right)
+
+
+def _status(job: Job) -> str:
+    if job.failure:
+        return job.failure.kind
+    return "cached" if job.cached and job.status == SUCCEEDED else job.status
+
+
+def print_with_caveats(
+    names: list[str], rows: Sequence[dict[str, Any]], caveats: Sequence[list[Caveat]], right: Sequence[str] = ()
+) -> None:
+    """A table that names each caveat in the rows that have it, and gives it in full once, under its number."""
+    numbers = {caveat: number for number, caveat in enumerate(distinct(chain(*caveats)), 1)}
+    for row, own in zip(rows, caveats, strict=True):
+        row["caveats"] = ", ".join(f"{caveat.label} [{numbers[caveat]}]" for caveat in own)
+    _print_table([*names, "caveats"] if numbers else names, rows, right)
     for caveat, number in numbers.items():
         print(printable(f"[{number}] {caveat.message}"))
 

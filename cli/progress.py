@@ -35,22 +35,25 @@ def follow(client: Client, sweep: Sweep, alone: bool) -> None:
             try:
                 sweep = client.sweep(sweep.id, jobs=False)
                 due = sweep.status in UNFINISHED and now - listed > min(_LISTING_S, (now - started) / 2)
-                jobs, listed = (_unfinished(client, sweep), now) if due else (None, listed)
+                jobs = _unfinished(client, sweep) if due else None
             except UnavailableError as error:
                 if time.monotonic() - reached > PATIENCE_S:
                     raise UnavailableError(f"{error} Sweep {sweep.id} is still on the service.") from None
                 _say_once(f"Waiting for the service: {error}", said)
                 continue
             reached = time.monotonic()
-            if left != (left := sweep.counts[QUEUED] + sweep.counts[RUNNING]):
-                changed = reached
+            unfinished = sweep.counts[QUEUED] + sweep.counts[RUNNING]
+            if unfinished != left:
+                left, changed = unfinished, reached
             progress.update(bar, completed=total - left)
             if jobs is None:
                 continue
+            listed = now
             active = [f"{job.stage} {job.spec.title()}" for job in jobs if job.status == RUNNING and not job.waiting]
             progress.update(bar, description=active[-1] if active else "")
-            for line in [] if notes.is_terminal else reversed(active):
-                _say_once(line, said, prefix=f"[{total - left}/{total}] ")
+            if not notes.is_terminal:
+                for line in reversed(active):
+                    _say_once(line, said, prefix=f"[{total - left}/{total}] ")
             for job in jobs:
                 if job.waiting:
                     _say_once(f"Waiting: {job.waiting}", said)

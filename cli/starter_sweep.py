@@ -4,6 +4,7 @@ import json
 import re
 import textwrap
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 
 import yaml
 
@@ -85,12 +86,10 @@ def _defaults(top: Unit) -> dict[str, Value]:
     for name, parameter in top.parameters.items():
         text = parameter.default
         if re.fullmatch(r"-?[\d_]+|\d*'[sS]?[bodhBODH][\da-fA-F_]+|\"[^\"]+\"|(?i:true|false)", text):
-            try:
+            with suppress(InvalidInputError):
                 value = parameter_value(name, text.strip('"') if '"' in text else text.replace("_", ""))
                 # A string that reads as a number keeps its quotes.
                 defaults[name] = text if '"' in text and type(value) is int else value
-            except InvalidInputError:
-                continue
     return defaults
 
 
@@ -100,6 +99,11 @@ def _parameters(top: Unit, defaults: dict[str, Value], needed: set[str]) -> Iter
     yield "# The top's parameters, with their defaults. A list, such as [16, 32], gives a job for each value."
     yield "params:" if needed else "# params:"
     for name, parameter in top.parameters.items():
-        line = f"{_word(name)}: {_word(defaults[name])}" if name in defaults else f"{_word(name)}:"
-        line += "" if name in defaults else f"  # by default {parameter.default[:80] or 'it has no value'}"
-        yield f"  {line}" if name in needed else f"  # {line}" if needed else f"#   {line}"
+        if name in defaults:
+            line = f"{_word(name)}: {_word(defaults[name])}"
+        else:
+            line = f"{_word(name)}:  # by default {parameter.default[:80] or 'it has no value'}"
+        if name in needed:
+            yield f"  {line}"
+        else:
+            yield f"  # {line}" if needed else f"#   {line}"

@@ -24,9 +24,8 @@ def wait_for(session: Session, sweep: Sweep, serving: bool = False) -> Sweep:
     client = session.client
     try:
         count = sum(sweep.counts.values())
-        note(
-            f"Sweep {sweep.id}: {count} job{'s' * (count != 1)}." + (f" Watch at {client.url}/jobs" if serving else "")
-        )
+        watch = f" Watch at {client.url}/jobs" if serving else ""
+        note(f"Sweep {sweep.id}: {count} job{'' if count == 1 else 's'}.{watch}")
         if sweep.status in UNFINISHED or serving:
             session.start_worker(note)
         follow(client, sweep, alone=session.worker is not None and not serving)
@@ -44,16 +43,18 @@ def explain(jobs: Sequence[Job], skipped: Sequence[Skipped]) -> None:
     if reasons := list(dict.fromkeys(item.reason for item in skipped)):
         note(f"Combinations skipped: {len(skipped)}.\n" + "\n".join(f"  {reason}" for reason in reasons))
     for job in jobs:
+        which = f"{job.spec.title()} (job {job.id})"
         if job.failure:
-            note(f"{job.spec.title()} (job {job.id}): {job.failure.kind}. {job.failure.message}")
-        for placement in [] if job.failure else job.runs:
-            if remark := placement.failure.message if placement.failure else placement.note:
-                note(f"{job.spec.title()} (job {job.id}), seed {placement.seed}: {remark}")
+            note(f"{which}: {job.failure.kind}. {job.failure.message}")
+        else:
+            for run in job.runs:
+                if remark := run.failure.message if run.failure else run.note:
+                    note(f"{which}, seed {run.seed}: {remark}")
         for check in job.checks:
             if check.level == "board" and check.passed:
-                note(f"{job.spec.title()} (job {job.id}) {_passed_on_board(check)}")
+                note(f"{which} {_passed_on_board(check)}")
         if job.target_met is False:
-            note(f"{job.spec.title()} (job {job.id}) misses {job.spec.target_text()}.")
+            note(f"{which} misses {job.spec.target_text()}.")
 
 
 def _passed_on_board(check: Check) -> str:

@@ -20,8 +20,6 @@ from ..workers.toolkit import Toolkit
 from .logs import configure_logs
 
 if TYPE_CHECKING:
-    from fastapi import APIRouter
-
     from ..service.context import Service
 
 Address = tuple[str, int]
@@ -58,7 +56,11 @@ def embedded(
     from ..service.server import running_service
 
     settings = load_settings()
-    routers = _pages() if address or pages else []
+    routers = []
+    if address or pages:
+        from ..dashboards import ROUTERS
+
+        routers = ROUTERS
     with ExitStack() as stack:
         if address:
             service, url = stack.enter_context(running_service(settings, *address, routers))
@@ -75,22 +77,13 @@ def embedded(
         toolkit = Toolkit()
         if toolkit.missing:
             raise UnavailableError(" ".join(toolkit.missing))
-        worker = Worker(
-            Connection(url, service.own_token),
-            WorkerOptions(slots=workers, keep_in=kept_folder() if keep else None),
-            toolkit,
-        )
+        options = WorkerOptions(slots=workers, keep_in=kept_folder() if keep else None)
+        worker = Worker(Connection(url, service.own_token), options, toolkit)
         yield Session(client, stack.enter_context(worker), toolkit)
 
 
 def kept_folder() -> Path:
-    return load_settings().home.absolute() / "kept"
-
-
-def _pages() -> "list[APIRouter]":
-    from ..dashboards import ROUTERS
-
-    return ROUTERS
+    return load_settings().home / "kept"
 
 
 @contextmanager

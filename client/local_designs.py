@@ -39,7 +39,8 @@ class FolderTree:
         count = 0
         for folder, subfolders, names in os.walk(self._root):
             subfolders[:] = [name for name in subfolders if not name.startswith(".")]
-            if (count := count + len(names)) > _MOST_WALKED:
+            count += len(names)
+            if count > _MOST_WALKED:
                 raise invalid(
                     "design", str(self._root), f"holds over {_MOST_WALKED} files; put the sweep nearer its RTL"
                 )
@@ -65,9 +66,8 @@ def with_local_files(document: Mapping[str, Any], folder: Path) -> LocalSweep:
         design, files = select(given, FolderTree(root, [*given.sources, *given.data, *given.constraints]), strings)
         contents.update((design.files[path], content) for path, content in files.items())
         used.extend(root / path for path in files)
-        return design.model_dump(mode="json", exclude_defaults=True) | {
-            name: block[name] for name in ("interface",) if name in block
-        }
+        as_written = {"interface": block["interface"]} if "interface" in block else {}
+        return design.model_dump(mode="json", exclude_defaults=True) | as_written
 
     def visit(block: Any) -> Any:
         if not isinstance(block, Mapping):

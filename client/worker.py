@@ -50,7 +50,8 @@ class WorkerClient:
             for piece in response.iter_bytes():
                 checksum.update(piece)
                 file.write(piece)
-        _check(checksum.hexdigest(), digest)
+        if checksum.hexdigest() != digest:
+            raise OSError(f"The service's copy of the file {digest} is damaged: its SHA-256 is {checksum.hexdigest()}.")
         if path.stat().st_size < _SMALL_FILE:
             if len(self._small_files) > _MOST_SMALL_FILES:
                 self._small_files.clear()
@@ -59,8 +60,3 @@ class WorkerClient:
     def _send(self, method: str, path: str, body: BaseModel, timeout: float) -> bytes:
         options = {"content": body.model_dump_json(), "headers": {"Content-Type": "application/json"}}
         return self._connection.request(method, path, timeout=timeout, **options).content
-
-
-def _check(found: str, wanted: str) -> None:
-    if found != wanted:
-        raise OSError(f"The service's copy of the file {wanted} is damaged: its SHA-256 is {found}.")

@@ -23,8 +23,10 @@ def first_bad(commits: Sequence[Commit], loss: Finding, probe: Callable[[Commit]
         verdict = _is_bad(probe(commits[middle]), loss)
         if verdict is None:
             skipped.add(middle)
+        elif verdict:
+            bad = middle
         else:
-            good, bad = (good, middle) if verdict else (middle, bad)
+            good = middle
     return Culprit(commits[good] if good >= 0 else None, commits[good + 1 : bad + 1])
 
 

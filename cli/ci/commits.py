@@ -44,7 +44,8 @@ def sweep_at(commit: str, file: Path | None, document: dict[str, Any], folder: P
     """The commit's own version of the sweep's `file`. Where it has none, `document` with the commit's sources."""
     top = Path(git(folder, "rev-parse", "--show-toplevel") or folder).resolve()
     with tempfile.TemporaryDirectory(prefix="montbench-") as name:
-        _export(top, commit, Path(name), tree := Path(name) / "tree")
+        tree = Path(name) / "tree"
+        _export(top, commit, Path(name), tree)
         there = tree / folder.resolve().relative_to(top)
         if file and (there / file.name).is_file():
             document = load_sweep((there / file.name).read_bytes())

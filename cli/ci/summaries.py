@@ -48,9 +48,10 @@ def headline(check: SweepCheck, strict: bool) -> str:
     parts = [f"{counts[name]} {name}" for name in (*VERDICTS, "accepted") if counts[name]]
     over = sum(not all(budget.met for budget in verdict.budgets) for verdict in check.verdicts)
     broken = sum(verdict.failure is not None for verdict in check.verdicts)
-    parts += [
-        f"{count} {words}" for count, words in ((over, "outside the budgets"), (broken, "failed to run")) if count
-    ]
+    if over:
+        parts.append(f"{over} outside the budgets")
+    if broken:
+        parts.append(f"{broken} failed to run")
     if not all(passes(verdict, strict) for verdict in check.verdicts):
         return f"Failed: {', '.join(parts)}."
     if check.outcome == NO_BASELINE:
@@ -61,7 +62,7 @@ def headline(check: SweepCheck, strict: bool) -> str:
 
 def print_check(check: SweepCheck, format: Format, strict: bool) -> None:
     if format is Format.JSON:
-        print_json(check.model_dump(mode="json"))
+        print_json(check)
     elif format is Format.CSV:
         print_rows(_CSV, [row for verdict in check.verdicts for row in _csv_rows(verdict)], format)
     else:
@@ -135,21 +136,24 @@ def _shown(verdict: Verdict) -> list[Finding]:
     return [finding for finding in verdict.findings if finding.metric == FMAX or finding.verdict != UNCHANGED]
 
 
+def _qualified_verdict(finding: Finding) -> str:
+    text = f"{finding.verdict} (drift)" if finding.drift else finding.verdict
+    return f"{text} (accepted)" if finding.accepted else text
+
+
 def _rows(verdict: Verdict) -> list[dict[str, str | None]]:
-    """fmax, and whatever else has not stayed the same."""
+    """A series' rows of the table: fmax, and whatever else has not stayed the same."""
 
     def figure(finding: Finding, value: float | None) -> str:
-        return (
-            ("no", "yes")[bool(value)]
-            if finding.metric in CONDITIONS and value is not None
-            else figure_text(finding.metric, value)
-        )
+        if finding.metric in CONDITIONS and value is not None:
+            return "yes" if value else "no"
+        return figure_text(finding.metric, value)
 
     rows: list[dict[str, str | None]] = [
         {
             "series": verdict.title,
             "metric": metric_name(finding.metric),
-            "verdict": finding.verdict + " (drift)" * finding.drift + " (accepted)" * finding.accepted,
+            "verdict": _qualified_verdict(finding),
             "before": figure(finding, finding.before),
             "after": figure(finding, finding.after),
             "change": size_text(finding),

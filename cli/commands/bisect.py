@@ -52,8 +52,10 @@ def bisect(
     by_id = re.fullmatch("[0-9a-f]{16}", target) and not Path(target).exists()
     span = None if by_id else _of_file(target, good, bad or "HEAD")
     with connected(server, workers) as session:
-        regression = None if span else session.client.regression(target)
-        span = span or _of_regression(session.client, regression, good, bad)
+        regression = None
+        if span is None:
+            regression = session.client.regression(target)
+            span = _of_regression(session.client, regression, good, bad)
         sweep_at = cache(span.sweep_at)
 
         @cache
@@ -148,8 +150,7 @@ def _in_git(document: dict[str, Any], commit: str) -> LocalSweep:
     return LocalSweep(with_options(document, commit=None if commit == "HEAD" else commit, auxiliary=True))
 
 
-def _of_regression(client: Client, regression: Regression | None, good: str | None, bad: str | None) -> _Span:
-    assert regression
+def _of_regression(client: Client, regression: Regression, good: str | None, bad: str | None) -> _Span:
     before, after = regression.cause.before, regression.cause.after
     good, bad = good or (before and before.source.commit), bad or after.source.commit
     specs = [client.job(side.job).spec for side in (before or after, after)]

@@ -28,8 +28,10 @@ def add(
 ) -> None:
     """Add a channel, and print the key that signs a webhook's notices."""
     url = (sys.stdin.readline() if url == "-" else url).strip()
-    in_slack_format = slack or url.startswith("https://hooks.slack.com/services/")
-    kind = SLACK if in_slack_format else EMAIL if url.lower().startswith("smtp") else WEBHOOK
+    if slack or url.startswith("https://hooks.slack.com/services/"):
+        kind = SLACK
+    else:
+        kind = EMAIL if url.lower().startswith("smtp") else WEBHOOK
     with connected(server) as session:
         channel = session.client.create_channel(name, kind, url, events=event or [], sender=sender, recipients=to or [])
     if kind == WEBHOOK:
@@ -44,10 +46,8 @@ def list_channels(server: Server = None, format: FormatOption = Format.TABLE) ->
     with connected(server) as session:
         rows = [channel.model_dump(mode="json", exclude={"secret"}) for channel in session.client.channels()]
     if format is not Format.JSON:
-        rows = [
-            row | {"events": " ".join(row["events"]) or "all", "recipients": " ".join(row["recipients"])}
-            for row in rows
-        ]
+        for row in rows:
+            row.update(events=" ".join(row["events"]) or "all", recipients=" ".join(row["recipients"]))
     print_rows(["name", "kind", "server", "events", "recipients"], rows, format)
 
 

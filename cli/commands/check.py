@@ -63,7 +63,8 @@ def check(
         path.write_text("")
     base, history, problem = _base(local, file, document, baseline)
     if problem:
-        note(problem := f"{problem} The latest results of {baseline} are used in its place.")
+        problem += f" The latest results of {baseline} are used in its place."
+        note(problem)
     options = {"smallest_change": smallest_change, "max_seeds": max_seeds}
     with connected(server, workers) as session:
         done = run_check(
@@ -109,11 +110,9 @@ def _base(
     # On the baseline branch the merge base would be this very commit.
     commit = commits.commit_of(folder, "HEAD^") if own else commits.merge_base(folder, baseline)
     if commit is None:
-        shallow = git(folder, "rev-parse", "--is-shallow-repository") == "true"
-        why = (
-            "the clone is shallow: fetch all its history" if shallow else f"this checkout has no history of {baseline}"
-        )
-        return None, [], f"There is no merge base, since {why}." if shallow or not own else None
+        if git(folder, "rev-parse", "--is-shallow-repository") == "true":
+            return None, [], "There is no merge base, since the clone is shallow: fetch all its history."
+        return None, [], None if own else f"There is no merge base, since this checkout has no history of {baseline}."
     if own:
         history = commits.log(folder, "--first-parent", f"-{MOST_COMMITS}", "HEAD")
     else:

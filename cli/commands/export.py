@@ -85,9 +85,8 @@ def _for_vendors(specs: Sequence[JobSpec], source: str) -> list[JobSpec]:
         note(f"Jobs left out, since they are not for a vendor's tool: {others}.")
     if any(spec.board for spec in wanted):
         note("An export measures, and makes no bitstream: `board` is ignored.")
-    return list(
-        {spec.model_dump_json(exclude={"board"}): spec.model_copy(update={"board": None}) for spec in wanted}.values()
-    )
+    without_boards = [spec.model_copy(update={"board": None}) for spec in wanted]
+    return list({spec.model_dump_json(): spec for spec in without_boards}.values())
 
 
 def _from_file(source: str) -> Selection:

@@ -16,7 +16,7 @@ def workers(server: Server = None, format: FormatOption = Format.TABLE) -> None:
     with connected(server) as session:
         listed = session.client.workers()
     if format is Format.JSON:
-        return print_json([worker.model_dump(mode="json") for worker in listed])
+        return print_json(listed)
     names = ["id", "name", "status", "running", "slots", "memory_mb", "tools", "labels"]
     rows = [
         worker.model_dump()

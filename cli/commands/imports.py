@@ -7,8 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from ...client.imports import files_at
-from ...jobs.api.verdict_text import printable
-from ...jobs.basics.caveats import Caveat, as_cell, distinct
+from ...jobs.basics.caveats import Caveat, as_cell
 from ...jobs.basics.problems import InvalidInputError
 from ...jobs.stages.outcomes import Failure
 from ...jobs.stages.placements import COUNTS, Placement, unweighted_reason
@@ -17,12 +16,12 @@ from ...jobs.vendors import ChosenRun, choose_run
 from ...jobs.vendors.imports import FinishedJob, FinishedRun, is_export, own_run, read_import
 from .. import exits
 from ..options import Format, FormatOption, Server
-from ..output import note, print_jobs, print_json, print_rows
+from ..output import note, print_jobs, print_json, print_rows, print_with_caveats
 from ..sweep_runs import wait_for
 from ..wiring import connected
 
-_TEXTS = ("remark", "caveats")
-_COLUMNS = ["job", "seed", "period_ns", "tool", *COUNTS, "fmax_mhz", *_TEXTS]
+_FIGURES = ["job", "seed", "period_ns", "tool", *COUNTS, "fmax_mhz"]
+_COLUMNS = [*_FIGURES, "remark", "caveats"]
 
 
 def import_(
@@ -96,7 +95,7 @@ def _fields(chosen: ChosenRun, finished: FinishedRun | None) -> dict[str, Any]:
     return held | {
         "run": chosen.name,
         "stored": figures and figures.model_dump(include={*COUNTS, "fmax_mhz", "fmax_note", "other_paths_fail"}),
-        "caveats": [caveat.model_dump() for caveat in (_caveats(finished) if finished else ())],
+        "caveats": _caveats(finished) if finished else [],
     }
 
 
@@ -110,17 +109,13 @@ def _caveats(run: FinishedRun) -> list[Caveat]:
 def _print_runs(jobs: Sequence[FinishedJob], format: Format) -> None:
     runs = [(_row(job, run), _caveats(run)) for job in jobs for run in job.runs]
     if format is Format.JSON:
-        print_json([row | {"caveats": [caveat.model_dump() for caveat in caveats]} for row, caveats in runs])
-        return
-    if format is Format.CSV:
+        print_json([row | {"caveats": caveats} for row, caveats in runs])
+    elif format is Format.CSV:
         print_rows(_COLUMNS, [row | {"caveats": as_cell(caveats)} for row, caveats in runs], format)
-        return
-    # As in a table of jobs, each caveat is named in its rows, and given in full once below them.
-    numbers = {caveat: number for number, caveat in enumerate(distinct(c for _, some in runs for c in some), 1)}
-    rows = [row | {"caveats": ", ".join(f"{c.label} [{numbers[c]}]" for c in caveats)} for row, caveats in runs]
-    print_rows([name for name in _COLUMNS if name not in _TEXTS or any(row[name] for row in rows)], rows, format)
-    for caveat, number in numbers.items():
-        print(printable(f"[{number}] {caveat.message}"))
+    else:
+        rows = [row for row, _ in runs]
+        names = [*_FIGURES, "remark"] if any(row["remark"] for row in rows) else _FIGURES
+        print_with_caveats(names, rows, [caveats for _, caveats in runs])
 
 
 def _row(job: FinishedJob, run: FinishedRun) -> dict[str, Any]:

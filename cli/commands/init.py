@@ -17,6 +17,7 @@ from ...jobs.designs.top import Top
 from ...workers.runtime.tools import yowasp
 from ...workers.runtime.workspace import StageError, fresh_workspace
 from ...workers.stages.elaborate import stage as elaboration
+from .. import exits
 from ..discovery import discover
 from ..output import note
 from ..starter_sweep import starter_sweep
@@ -64,7 +65,7 @@ def init(
     else:
         print(text, end="")
     if ports is None:
-        raise typer.Exit(1)
+        raise typer.Exit(exits.FAILED)
 
 
 def _surveyed(folder: Path, design: Design) -> tuple[Top | None, list[str]]:

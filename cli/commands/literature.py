@@ -50,6 +50,7 @@ def claims(
     with connected(server) as session:
         checks = session.client.claims(device=device)
     rows = [check.model_dump() for check in checks]
-    for row, check in zip(rows, checks, strict=True) if format is not Format.JSON else ():
-        row["caveats"] = ", ".join(labels(check.caveats))
+    if format is not Format.JSON:
+        for row, check in zip(rows, checks, strict=True):
+            row["caveats"] = ", ".join(labels(check.caveats))
     print_rows(["claim", "device", "status", "text", "caveats"], rows, format)

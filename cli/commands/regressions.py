@@ -35,7 +35,7 @@ def list_regressions(
     with connected(server) as session:
         regressions = list(session.client.regressions(status=status, branch=branch))
     if format is Format.JSON:
-        print_json([item.model_dump(mode="json") for item in regressions])
+        print_json(regressions)
     else:
         print_rows(["id", "status", "date", "branch", "series", "change", "reason"], [*map(_row, regressions)], format)
 
@@ -48,9 +48,10 @@ def show(
     with connected(server) as session:
         item = session.client.regression(id)
     if format is Format.JSON:
-        print_json(item.model_dump(mode="json"))
+        print_json(item)
     elif format is Format.CSV:
-        print_rows(list(row := _row(item)), [row], format)
+        row = _row(item)
+        print_rows(list(row), [row], format)
     else:
         state = f"accepted by {item.accepted_by}: {item.reason}" if item.reason else item.status
         lines = [f"{item.title}: {finding_text(item.finding)}", *filter(None, [item.finding.note])]
@@ -95,7 +96,7 @@ def history(
     if not found:
         note("No series has results" + (f" for {name}" if name else "") + (f" on {branch}." if branch else "."))
     if format is Format.JSON:
-        print_json([s.model_dump(mode="json") | {"points": [p.model_dump(mode="json") for p in ps]} for s, ps in found])
+        print_json([series.model_dump(mode="json") | {"points": points} for series, points in found])
     else:
         rows = [_history_row(series, point, format is Format.TABLE) for series, points in found for point in points]
         print_rows([name for name in _HISTORY if name != "tools" or format is Format.CSV], rows, format)
@@ -108,7 +109,9 @@ def _row(item: Regression) -> dict[str, Any]:
 
 def _history_row(series: Series, point: HistoryPoint, short: bool) -> dict[str, Any]:
     figures = {name: point.figures.get(name) for name in _FIGURES}
-    commit = (point.source.commit or "")[: 10 if short else None] + "+dirty" * point.source.dirty
+    commit = (point.source.commit or "")[: 10 if short else None]
+    if point.source.dirty:
+        commit += "+dirty"
     return {
         **{"series": series.title, "branch": series.branch, "date": f"{point.created_at:%Y-%m-%d}", "commit": commit},
         **({name: figure_text(name, value) for name, value in figures.items()} if short else figures),

@@ -55,9 +55,9 @@ def _sum_up(search: Search) -> None:
     points, objective, winner = search.points, search.goal.objective, search.winner
     steps = Counter(point.step for point in points)
     spec = points[0].spec
-    where = f"{f'{spec.n_bits} bits on ' if spec.n_bits else ''}{spec.device}"
+    where = f"{spec.n_bits} bits on {spec.device}" if spec.n_bits else spec.device
     costs = ", ".join(f"{steps[step]} {step.value}" for step in Step if steps[step])
-    note(f"Of {len(points)} point{'s' * (len(points) != 1)} for {where}, {costs}.")
+    note(f"Of {len(points)} point{'' if len(points) == 1 else 's'} for {where}, {costs}.")
     if winner:
         chosen, fresh = (getattr(winner.jobs[step].metrics, objective) for step in (Step.ALL_SEEDS, Step.FRESH_SEEDS))
         figures = f"{figure_text(objective, fresh)} on fresh seeds, and {figure_text(objective, chosen)}"

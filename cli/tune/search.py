@@ -47,7 +47,8 @@ class Search:
     def winner(self) -> Point | None:
         """It keeps the limits on seeds that had no part in choosing it."""
         confirmed = ((point, point.jobs[Step.FRESH_SEEDS]) for point in self.points if point.step is Step.FRESH_SEEDS)
-        return next((point for point, job in confirmed if not job.failure and self._keeps(job.metrics)), None)
+        kept = (point for point, job in confirmed if not job.failure and self.goal.cost(job.metrics) is not None)
+        return next(kept, None)
 
     def due(self, room: int) -> list[Point]:
         """Up to `room` points that should take their next step. There are none once the search is over."""
@@ -69,9 +70,6 @@ class Search:
         clocks = {index: point.job and point.job.metrics.fmax_mhz for index, point in enumerate(self.points)}
         hoped = self._clocks.hopes({index: mhz for index, mhz in clocks.items() if mhz})
         return {point: point.hope(mhz) for point, mhz in zip(self.points, hoped, strict=True)}
-
-    def _keeps(self, figures: Metrics) -> bool:
-        return self.goal.cost(figures) is not None
 
 
 def searches(specs: Sequence[JobSpec], goal: Goal) -> list[Search]:
