@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from ..hdl.catalogue import algorithms
+from ..hdl.description import Algorithm
 from ..jobs.api.answers import Job
 from ..jobs.basics.caveats import Caveat, labels
 from ..jobs.catalogue.devices import known_device
@@ -68,28 +69,20 @@ def setting_of(job: Job) -> str:
     words = [
         spec.k and f"k={spec.k}",
         spec.version and f"v{spec.version}",
-        " ".join(word for word in spec.params_text().split() if word not in _defaults(job)),
+        *spec.params_text().split(),
         spec.target_mhz and f"for {spec.target_mhz:g} MHz",
         job.source.branch and f"@{job.source.branch}",
     ]
-    fixed = _fixed(job)
-    return " ".join(word for word in words if word and word not in fixed)
+    algorithm = algorithms().get(spec.algorithm or "")
+    needless = _needless_words(algorithm) if algorithm else ()
+    return " ".join(word for word in words if word and word not in needless)
 
 
-def _defaults(job: Job) -> set[str]:
-    algorithm = algorithms().get(job.spec.algorithm or "")
-    return (
-        {f"{p.name}={str(p.default).lower()}" for p in algorithm.parameters if not p.default_for}
-        if algorithm
-        else set()
-    )
-
-
-def _fixed(job: Job) -> set[str]:
-    """An algorithm with one k or one version has no use for that word."""
-    if not (algorithm := algorithms().get(job.spec.algorithm or "")):
-        return set()
-    return {f"{word}{known[0]}" for word, known in (("k=", algorithm.k), ("v", algorithm.versions)) if len(known) == 1}
+def _needless_words(algorithm: Algorithm) -> set[str]:
+    """Those for a parameter at its default, and for the only k or the only version."""
+    defaults = {f"{p.name}={str(p.default).lower()}" for p in algorithm.parameters if not p.default_for}
+    axes = (("k=", algorithm.k), ("v", algorithm.versions))
+    return defaults | {f"{word}{known[0]}" for word, known in axes if len(known) == 1}
 
 
 def row_label(row: ResultRow) -> str:

@@ -42,7 +42,8 @@ class Selection:
     @cached_property
     def sort(self) -> str:
         text = (self.given("sort") or ["atp"])[-1]
-        return "-" * text.startswith("-") + values.name("sort", text.removeprefix("-"), SORTS)
+        name = values.name("sort", text.removeprefix("-"), SORTS)
+        return f"-{name}" if text.startswith("-") else name
 
     @property
     def objective(self) -> str:
@@ -87,19 +88,12 @@ class Selection:
         }
 
     def _of_all_widths(self, group: Group) -> list[ResultRow]:
-        kind = (group.best.flow_key, group.best.operation)
-        alike = [other for other in self.all_groups if (other.best.flow_key, other.best.operation) == kind][
-            :_MOST_WIDTHS
-        ]
+        alike = [other for other in self.all_groups if other.kind == group.kind][:_MOST_WIDTHS]
         filters, share = self.filters(("group", "n_bits")), MOST_CHARTED // max(1, len(alike))
         each = ([*filters, ResultRow.group_key == other.key] for other in alike)
         return [row for within in each for row in rankings.ranked(self.session, within, self.objective, share)]
 
 
-def largest(groups: Sequence[Group]) -> Group:
-    """The group to show first: one with an ATP, of today's method, and with the most results."""
-    return max(groups, key=prominence)
-
-
 def prominence(group: Group) -> tuple[bool, bool, int]:
+    """Highest for the group to show first: one with an ATP, of today's method, and with the most results."""
     return group.best.atp is not None, not group.best.superseded, group.count

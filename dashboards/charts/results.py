@@ -78,13 +78,7 @@ def area_against_latency(rows: Sequence[ResultRow], front: Sequence[ResultRow], 
             _layer(
                 steps, {"type": "line", "interpolate": "step-after", "color": GUIDE, "strokeWidth": 2, "aria": False}
             ),
-            _layer(
-                None,
-                {"type": "rule", "aria": False},
-                x=x | {"field": "lowest"},
-                x2={"field": "highest"},
-                stroke=_OWN_COLOUR,
-            ),
+            _seed_bars("x", x),
             _points(points, 90, [("Latency (µs)", "latency_text"), ("SEC", "sec"), ("ATP", "atp_text")]),
             *(
                 _layer(
@@ -132,13 +126,7 @@ def against(rows: Sequence[ResultRow], metric: str, axis: str) -> Chart | None:
             strokeDash=dashes,
             stroke=_OWN_COLOUR,
         ),
-        _layer(
-            None,
-            {"type": "rule", "aria": False},
-            y=y | {"field": "lowest"},
-            y2={"field": "highest"},
-            stroke=_OWN_COLOUR,
-        ),
+        _seed_bars("y", y),
         _points(points, 50, [(title_of(metric), "text")]),
     ]
     return {
@@ -225,6 +213,12 @@ def _layer(values: list[dict[str, Any]] | None, mark: dict[str, Any], **encoding
     return {"mark": mark, "encoding": encoding} | ({} if values is None else {"data": {"values": values}})
 
 
+def _seed_bars(channel: str, axis: dict[str, Any]) -> Chart:
+    """A bar through each point, over the range of its seeds."""
+    ends = {channel: axis | {"field": "lowest"}, f"{channel}2": {"field": "highest"}}
+    return _layer(None, {"type": "rule", "aria": False}, **ends, stroke=_OWN_COLOUR)
+
+
 def _by_name(points: list[dict[str, Any]], part: int) -> dict[str, Any]:
     names = sorted({point["name"] for point in points})
     return {
@@ -254,9 +248,8 @@ def _round_numbers(low: float, high: float, most: int) -> list[float]:
     decades = range(math.floor(math.log10(low)), math.ceil(math.log10(high)) + 1)
     found: list[float] = []
     for digits in ((1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8), (1, 1.5, 2, 3, 5, 7), (1, 2, 5), (1, 3), (1,)):
-        found = [
-            number for decade in decades for digit in digits if low < (number := float(f"{digit}e{decade}")) < high
-        ]
+        numbers = (float(f"{digit}e{decade}") for decade in decades for digit in digits)
+        found = [number for number in numbers if low < number < high]
         if len(found) <= most:
             break
     return found

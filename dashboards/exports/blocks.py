@@ -42,11 +42,12 @@ class Block:
 
 
 def need_groups(selection: Selection) -> list[Group]:
-    if not 0 < len(groups := selection.groups) <= MOST_GROUPS:
-        many = (
-            f"The results fall into {len(groups)} groups, and a report holds {MOST_GROUPS}. Name a device or a width."
-        )
-        raise InvalidInputError(Problem(field="filters", message=many if groups else "No result matches."))
+    groups = selection.groups
+    if not groups:
+        raise InvalidInputError(Problem(field="filters", message="No result matches."))
+    if len(groups) > MOST_GROUPS:
+        many = f"The results fall into {len(groups)} groups, and a report holds {MOST_GROUPS}."
+        raise InvalidInputError(Problem(field="filters", message=f"{many} Name a device or a width."))
     return groups
 
 

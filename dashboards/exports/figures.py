@@ -61,7 +61,7 @@ def _printed(layer: Chart, scale: float) -> Chart:
 
 
 def _larger(config: Chart) -> Chart:
-    return {
-        name: _larger(value) if isinstance(value, dict) else value * 1.55 if name.endswith("Size") else value
-        for name, value in config.items()
-    } | ({"columns": 7} if "columns" in config else {})
+    """The style of a column, for a whole page."""
+    nested = {name: _larger(value) for name, value in config.items() if isinstance(value, dict)}
+    sizes = {name: value * 1.55 for name, value in config.items() if name.endswith("Size")}
+    return config | nested | sizes | ({"columns": 7} if "columns" in config else {})

@@ -38,7 +38,8 @@ _DOCUMENT = r"""\begin{filecontents*}[overwrite]{\jobname.bib}
 \bibliography{\jobname}
 \end{document}
 """
-_ESTIMATED = "Estimated from the LUTs."
+_COLUMNS = ("cycles", "period_ns", "latency_us", "luts", "ffs", "dsps", "brams", "slices", "sec", "atp")
+_STAGES = {"post_route": "after routing", "hls_estimate": "an HLS estimate"}
 
 
 def escaped(text: str) -> str:
@@ -96,17 +97,16 @@ class Comparison:
         return _DOCUMENT % (self.bibliography(), self.table())
 
     def _rows(self) -> Iterator[str]:
-        for width in sorted(
-            {(block.group.best.n_bits or 0, block.group.best.operation) for block in self.blocks},
-            key=lambda width: (width[1] != PRODUCT.name, width[0]),
-        ):
-            blocks = [
-                block for block in self.blocks if (block.group.best.n_bits or 0, block.group.best.operation) == width
-            ]
-            kind = " modulus" if width[1] == PRODUCT.name else f" {width[1]}"
+        sections: dict[tuple[int, str | None], list[Block]] = {}
+        for block in self.blocks:
+            sections.setdefault((block.group.best.n_bits or 0, block.group.best.operation), []).append(block)
+        for n_bits, operation in sorted(sections, key=lambda section: (section[1] != PRODUCT.name, section[0])):
+            blocks, is_product = sections[n_bits, operation], operation == PRODUCT.name
+            kind = "modulus" if is_product else operation
+            title = f"{n_bits}-bit {kind}" if operation else "Unverified designs"
             yield r"\midrule"
-            yield rf"\multicolumn{{13}}{{c}}{{{f'{width[0]}-bit{kind}' if width[1] else 'Unverified designs'}}} \\"
-            if printed := [row for row in self.published if (row.n_bits, PRODUCT.name) == width]:
+            yield rf"\multicolumn{{13}}{{c}}{{{title}}} \\"
+            if printed := [row for row in self.published if is_product and row.n_bits == n_bits]:
                 yield r"\midrule"
                 yield from (self._published_row(row, blocks) for row in printed)
             for block in blocks:
@@ -129,23 +129,20 @@ class Comparison:
         is_reference = job is block.reference
         marks = self._mark(*(text for word, text in remarks_on(job) if not word.endswith("board")))
         paper = paper_of(job.spec.algorithm)
-        work = (
-            (rf"\textbf{{{name}}}" if is_reference else name)
-            + marks
-            + (f", after {self._cite(paper)}" if paper else "")
-        )
+        work = (rf"\textbf{{{name}}}" if is_reference else name) + marks
+        if paper:
+            work += f", after {self._cite(paper)}"
         return _row([work, platform, *cells, "" if is_reference else _gain(block.gain_over(m.atp))])
 
     def _published_row(self, row: Published, blocks: Sequence[Block]) -> str:
         figures = row.model_dump() | {"period_ns": row.period_ns or (row.fmax_mhz and round(1000 / row.fmax_mhz, 2))}
         cells = {name: "--" if figures[name] is None else f"{figures[name]:.10g}" for name in _COLUMNS}
-        cells["slices"] += self._mark(_ESTIMATED) if row.slices_estimated else ""
+        if row.slices_estimated:
+            cells["slices"] += self._mark("Estimated from the LUTs.")
         quoted = row.work != OWN and row.work not in references() and not row.added_by
         cited = f"{escaped(row.work)}, in {self._cite(row.source)}" if quoted else self._cite(row.key)
         setting = f"{row.algorithm or ''} {row.setting}"
-        stage = {"post_route": "after routing", "hls_estimate": "an HLS estimate"}.get(
-            row.stage, "at a stage that is not stated"
-        )
+        stage = _STAGES.get(row.stage, "at a stage that is not stated")
         origin = f"As published, {stage}; its speed grade, weights and what its area includes may differ from ours."
         doubt = ["The source's own figures disagree here."] if "CHECK" in (row.note or "") else []
         interval = ["Its cycles are the interval between products."] if "interval" in (row.note or "") else []
@@ -165,9 +162,6 @@ class Comparison:
         key = re.sub(r"[^A-Za-z0-9:._-]+", "-", key).strip("-") or "unnamed"
         self._cited[key] = None
         return rf"\cite{{{key}}}"
-
-
-_COLUMNS = ("cycles", "period_ns", "latency_us", "luts", "ffs", "dsps", "brams", "slices", "sec", "atp")
 
 
 def _row(cells: list[str]) -> str:

@@ -80,7 +80,7 @@ def _figure(selection: Selection, name: str, format: str) -> bytes:
     name = values.name("chart", name, (PARETO, *METRICS))
     groups = need_groups(selection)
     across_widths = name != PARETO and selection.given("against") == ["n_bits"]
-    if len({(g.best.flow_key, g.best.operation) if across_widths else g.key for g in groups}) > 1:
+    if len({group.kind if across_widths else group.key for group in groups}) > 1:
         listed = "; ".join(f"group={group.key}: {group.title}, {group.flow}" for group in groups)
         raise InvalidInputError(
             Problem(field="group", message=f"A figure shows results that are alike. Choose one: {listed}.")

@@ -1,5 +1,6 @@
 """The comparison page: one group of results that may be ranked together."""
 
+import math
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import Annotated, Any
@@ -16,7 +17,7 @@ from ...service.results.rankings import Group
 from ...service.results.tables import ResultRow
 from ..labels import columns_for
 from ..rendering import page_router, render
-from ..selection import MOST_CHARTED, PARETO, Selection, largest
+from ..selection import MOST_CHARTED, PARETO, Selection, prominence
 
 router = page_router()
 
@@ -35,7 +36,7 @@ def compare_page(service: ServiceDep, request: Request, page: Annotated[int, Que
     with service.database.read() as session:
         selection = Selection(session, request.query_params.multi_items())
         every, matching, wanted = selection.all_groups, selection.groups, selection.given("group")
-        group = largest(matching) if matching else next((one for one in every if one.key in wanted), None)
+        group = max(matching, key=prominence) if matching else next((one for one in every if one.key in wanted), None)
         if group is None:
             return render(request, "nothing.html", filtered=bool(every))
         count = group.count if matching else 0
@@ -75,7 +76,7 @@ def compare_page(service: ServiceDep, request: Request, page: Annotated[int, Que
             names=sorted({job.spec.name for job in jobs}),
             most_charted=MOST_CHARTED,
             page=page,
-            pages=-(-count // _PAGE),
+            pages=math.ceil(count / _PAGE),
         )
 
 
@@ -86,10 +87,7 @@ def _facets(selection: Selection, group: Group) -> list[tuple[str, str, list[str
     params: dict[str, set[str]] = defaultdict(set)
     for name, _, value in (pair.partition("=") for text in found.pop("params") for pair in text.split(",") if pair):
         params[PARAMS + name].add(value)
-    texts = {
-        name: [f"{v:g}" if isinstance(v, float) else str(v).lower() if isinstance(v, bool) else str(v) for v in vs]
-        for name, vs in found.items()
-    }
+    texts = {name: [_as_typed(value) for value in values] for name, values in found.items()}
     texts |= {name: sorted(choices, key=lambda text: (len(text), text)) for name, choices in sorted(params.items())}
     return [
         (
@@ -100,6 +98,12 @@ def _facets(selection: Selection, group: Group) -> list[tuple[str, str, list[str
         for name, choices in texts.items()
         if len(choices) > 1 or (choices and name == "branch")
     ]
+
+
+def _as_typed(value: object) -> str:
+    if isinstance(value, bool):
+        return str(value).lower()
+    return f"{value:g}" if isinstance(value, float) else str(value)
 
 
 def _side_by_side(jobs: Sequence[Job]) -> list[dict[str, Any]]:

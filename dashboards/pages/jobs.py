@@ -49,8 +49,9 @@ def job_page(service: ServiceDep, request: Request, job_id: str, seed: int | Non
     with service.database.read() as session:
         row = find_job(session, job_id)
         job = job_view(row, WaitingReasons(session, service)(row))
-        seeds = _by_fmax(job)
-        seed = seed if seed in seeds else seeds[(len(seeds) - 1) // 2] if seeds else None
+        seeds = _seeds_by_fmax(job)
+        if seed not in seeds:
+            seed = seeds[(len(seeds) - 1) // 2] if seeds else None
         modules = records.modules(session, row, seed) if seed else {}
         # The row that makes the others add up is no instance, and comes last.
         largest = sorted(modules.items(), key=lambda item: (item[0] == records.ACROSS, -item[1].luts - item[1].ffs))
@@ -82,7 +83,7 @@ def _with_modules(job: Job) -> str | None:
     return job.spec.model_copy(update={"area_by_module": True, "board": None}).model_dump_json(exclude_defaults=True)
 
 
-def _by_fmax(job: Job) -> list[int]:
+def _seeds_by_fmax(job: Job) -> list[int]:
     return [seed for _, seed in sorted((r.metrics.fmax_mhz or 0, r.seed) for r in job.runs if r.metrics and r.counted)]
 
 

@@ -1,5 +1,6 @@
 """The list of sweeps, the grid of one, and the form for a new one."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any
@@ -26,10 +27,8 @@ _PAGE = 300
 _MOST_COLUMNS = 12
 _SAMPLED = 20
 # Fields from the one that best makes rows to the one that best makes columns. Parameters come in between.
-_ROW_FIELDS, _COLUMN_FIELDS = (
-    ("name", "device", "toolchain", "strategy", "board"),
-    ("target_mhz", "n_bits", "k", "version"),
-)
+_ROW_FIELDS = ("name", "device", "toolchain", "strategy", "board")
+_COLUMN_FIELDS = ("target_mhz", "n_bits", "k", "version")
 
 
 @dataclass(frozen=True)
@@ -66,7 +65,7 @@ def sweep_page(
     with service.database.read() as session:
         query = select(JobRow, ResultRow).outerjoin(ResultRow, ResultRow.serial == JobRow.serial).where(own)
         rows = session.execute(query.order_by(JobRow.serial).limit(_PAGE).offset((page - 1) * _PAGE))
-        cells = [Cell(job, result, JobSpec.model_validate(job.spec)) for job, result in rows]
+        cells = [Cell(job, result, job.job_spec) for job, result in rows]
         left_s = _seconds_left(session, sweep_id, sweep.counts[QUEUED] + sweep.counts[RUNNING])
     unfinished = list_jobs(service, [own, JobRow.finished_at.is_(None)], Paging(limit=_SAMPLED)).items
     return render(
@@ -80,7 +79,7 @@ def sweep_page(
         left_s=left_s,
         busy=sweep.status in UNFINISHED,
         page=page,
-        pages=-(-sum(sweep.counts.values()) // _PAGE),
+        pages=math.ceil(sum(sweep.counts.values()) / _PAGE),
     )
 
 

@@ -78,7 +78,8 @@ def _chart(history: Sequence[HistoryPoint], metric: str, name: str) -> Chart | N
     era = 0
     for index, point in enumerate(history):
         value = point.figures.get(metric)
-        era += bool(point.tool_change) or value is None
+        if point.tool_change or value is None:
+            era += 1
         samples = (point.fmax_samples if metric == FMAX else []) or [value]
         points.append(
             {
@@ -108,14 +109,8 @@ def _chart(history: Sequence[HistoryPoint], metric: str, name: str) -> Chart | N
 
     def flag(rows: list[dict[str, Any]], text: str, colour: str, top: int) -> list[Chart]:
         label = {"type": "text", "text": text, "color": colour, "align": "right", "dx": -5, "y": top, "fontWeight": 600}
-        return (
-            [
-                layer(rows, {"type": "rule", "color": colour, "strokeDash": [4, 3]}, **linked),
-                layer(rows, label, **linked),
-            ]
-            if rows
-            else []
-        )
+        rule = {"type": "rule", "color": colour, "strokeDash": [4, 3]}
+        return [layer(rows, mark, **linked) for mark in (rule, label)] if rows else []
 
     band = {"y": y | {"field": "lowest"}, "y2": {"field": "highest"}}
     slanted = {"dx": -8, "angle": 300, "align": "right"} if len(points) > _UPRIGHT else {"dy": 14}

@@ -28,6 +28,11 @@ class Group:
     best: ResultRow
 
     @property
+    def kind(self) -> tuple[str, str | None]:
+        """Equal for groups that differ only in their width."""
+        return self.best.flow_key, self.best.operation
+
+    @property
     def title(self) -> str:
         row = self.best
         subject = f"{row.n_bits}-bit {row.operation}s" if row.operation else "Unverified designs"
