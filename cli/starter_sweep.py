@@ -22,7 +22,7 @@ _MOST_NAMED = 8
 def starter_sweep(
     found: Discovery, top: Top | None, device: str, remarks: list[str], path: Callable[[str], str]
 ) -> str:
-    """`top` is None if the design could not be read. `path` gives each file as seen from the sweep's folder."""
+    """The file's text. `top` is None if the design could not be read. `path` gives a file from the sweep's folder."""
     design = found.design
     defaults = _defaults(found.top)
     interface = guess_interface(top, defaults) if top else None
@@ -81,7 +81,7 @@ def _list(field: str, remark: str, paths: Iterable[str]) -> list[str]:
 
 
 def _defaults(top: Unit) -> dict[str, Value]:
-    """Those that a sweep could give in the same words."""
+    """The defaults of the top's parameters, where a sweep could give them in the same words."""
     defaults: dict[str, Value] = {}
     for name, parameter in top.parameters.items():
         text = parameter.default

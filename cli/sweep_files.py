@@ -12,7 +12,7 @@ from ..jobs.suites import suites
 
 
 def read_sweep(name: str, **options: object) -> LocalSweep:
-    """Options that are not None replace the file's. A design's paths start from the file's folder."""
+    """A sweep with its designs' files, found from its own folder. Options that are not None replace the file's."""
     _, document, folder = find_sweep(name)
     return with_local_files(with_options(document, **options), folder)
 

@@ -52,7 +52,7 @@ def load_settings() -> Settings:
 def embedded(
     workers: int | None, address: Address | None = None, pages: bool = False, keep: bool = False
 ) -> Iterator[Session]:
-    """With an address the service is for everyone, and has pages. Without, only this process has a token for it."""
+    """Runs a service here. With an address it is for everyone and has pages; without, only for this process."""
     from ..service.server import running_service
 
     settings = load_settings()

@@ -77,7 +77,7 @@ class Client(Designs, Imports, Regressions, Reports, Schedules):
         return self._all(Sweep, "/sweeps")
 
     def results(self, **filters: Any) -> list[Job]:
-        """The latest succeeded job for each configuration, with the filters of `jobs`."""
+        """The latest job with figures for each configuration, with the filters of `jobs`."""
         return list(self._all(Job, "/results", filter_query(filters)))
 
     def results_frame(self, **filters: Any) -> "pandas.DataFrame":

@@ -18,7 +18,7 @@ class Imports(Calls):
 
 
 def files_at(path: Path) -> dict[str, bytes]:
-    """Of a folder, an archive, or a single report or log."""
+    """The reports and logs in a folder or an archive, or the one that this path names."""
     if path.is_dir():
         return wanted_files(_entries(path))
     with path.open("rb") as file:

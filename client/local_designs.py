@@ -26,7 +26,7 @@ class LocalSweep:
 
 
 class FolderTree:
-    """Hidden folders are left out. So is whatever a link leads to outside the root, unless a pattern names it."""
+    """The files under a folder, less hidden ones. A link out of the root counts only if a pattern names it."""
 
     def __init__(self, root: Path, named: list[str]) -> None:
         self._root = root
@@ -50,7 +50,7 @@ class FolderTree:
 
 
 def with_local_files(document: Mapping[str, Any], folder: Path) -> LocalSweep:
-    """Where the folder is a git checkout, the sweep also gets its commit, and is marked if the files differ from it."""
+    """The sweep with its designs' files. In a git checkout it gets the commit, and is marked if they differ."""
     contents: dict[str, bytes] = {}
     used: list[Path] = []
     strings = sorted(set(_strings(document, inside_params=False)))

@@ -134,7 +134,7 @@ def caveats_on(job: Job, name: str) -> list[Caveat]:
 
 
 def caveats_in(rows: Iterable[ResultRow]) -> list[str]:
-    """For a chart of these results: each kind of caveat, with the designs that have it."""
+    """A chart's footnotes: each kind of caveat among these results, with the designs that have it."""
     names: dict[str, set[str]] = defaultdict(set)
     for row in rows:
         for label in labels(row.caveat_list):

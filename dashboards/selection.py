@@ -56,7 +56,7 @@ class Selection:
 
     @cached_property
     def groups(self) -> list[Group]:
-        """Those with results that pass the filters."""
+        """The groups with results that pass the filters."""
         filters = self.filters()
         filtered = any(value and name not in (*_VIEW, *self.others) for name, value in self.query)
         return rankings.groups(self.session, filters) if filtered else self.all_groups
@@ -68,7 +68,7 @@ class Selection:
         return rankings.ranked(self.session, self.within(group), self.sort, limit, offset)
 
     def axis(self, rows: Sequence[ResultRow]) -> str:
-        """By default k, unless only the versions differ."""
+        """The axis that the query asks for. By default it is k, unless only the versions differ."""
         varies = [
             axis
             for axis in AXES[:2]

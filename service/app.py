@@ -57,7 +57,7 @@ class _Application(FastAPI):
 
 
 def create_app(service: Service, pages: Sequence[APIRouter] = ()) -> FastAPI:
-    """The service must have been opened."""
+    """The application with every feature, and with these pages. The service must have been opened."""
     app = _Application(
         title="montbench",
         version=version("montbench"),

@@ -68,7 +68,7 @@ class Binding:
         self._id = owner.id
 
     def confirm(self) -> Owner:
-        """Call this before a file is added or deleted: another database may have taken the folder since the start."""
+        """Checks, before a file is added or deleted, that no other database has taken the folder since the start."""
         marked = self._marked()
         if marked is None or marked.id != self._id:
             raise self._refusal(marked)

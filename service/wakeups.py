@@ -24,13 +24,13 @@ class Wakeups:
         self._rung = threading.Event()
 
     def ring(self) -> None:
-        """Call this, from any thread, after the transaction that queued the work has committed."""
+        """Wakes the workers. Call it, from any thread, after the transaction that queued the work has committed."""
         self._rung.set()
         for loop, event in list(self._waiting):
             loop.call_soon_threadsafe(event.set)
 
     async def wait(self, seconds: float) -> None:
-        """For long polls. Work that another API process queues is found when the time is up."""
+        """Holds a long poll until a ring. Work that another API process queues is found when the time is up."""
         waiter = asyncio.get_running_loop(), asyncio.Event()
         self._waiting.add(waiter)
         try:

@@ -15,7 +15,7 @@ class Culprit:
 
 
 def first_bad(commits: Sequence[Commit], loss: Finding, probe: Callable[[Commit], Finding | None]) -> Culprit:
-    """The last of `commits` has this `loss`. `probe` compares one with the good commit before them all."""
+    """Bisects `commits`, whose last has this `loss`. `probe` compares one with the good commit before them all."""
     good, bad = -1, len(commits) - 1
     skipped: set[int] = set()
     while untried := [index for index in range(good + 1, bad) if index not in skipped]:

@@ -25,7 +25,7 @@ def default_branch(folder: Path) -> str:
 
 
 def merge_base(folder: Path, branch: str) -> str | None:
-    """With the local branch or with the remote's, whichever is nearer."""
+    """The merge base of HEAD with the local branch or with the remote's, whichever is nearer."""
     heads = _heads(folder, branch)
     return git(folder, "merge-base", "HEAD", *heads) if heads else None
 
@@ -35,7 +35,7 @@ def _heads(folder: Path, branch: str) -> list[str]:
 
 
 def log(folder: Path, *selection: str) -> list[Commit]:
-    """Oldest first."""
+    """The commits that `git log` selects, oldest first."""
     text = git(folder, "log", "--reverse", "--no-show-signature", "--format=%H%x00%an%x00%s", *selection, "--") or ""
     return [Commit.of(*line.split("\0", 2)) for line in text.split("\n") if line]
 
@@ -54,7 +54,7 @@ def sweep_at(commit: str, file: Path | None, document: dict[str, Any], folder: P
 
 
 def _moved(value: Any, top: Path, tree: Path, depth: int = 6) -> Any:
-    """An absolute path into the checkout would give its present files, and so compare them with themselves."""
+    """Points absolute paths into the checkout at `tree`, or its present files would be compared with themselves."""
     if isinstance(value, dict) and depth:
         return {key: item if key == "git" else _moved(item, top, tree, depth - 1) for key, item in value.items()}
     if isinstance(value, list) and depth:
@@ -66,7 +66,7 @@ def _moved(value: Any, top: Path, tree: Path, depth: int = 6) -> Any:
 
 
 def _export(repository: Path, commit: str, scratch: Path, target: Path) -> None:
-    """Through an index of its own. `git archive` would leave out submodules, and what is marked `export-ignore`."""
+    """Writes a commit's files. `git archive` would leave out submodules, and what is marked `export-ignore`."""
     index = {"GIT_INDEX_FILE": str(Path(tempfile.mkdtemp(dir=scratch)) / "index")}
     for step in (
         ("read-tree", "--no-sparse-checkout", commit),

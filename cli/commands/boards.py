@@ -78,7 +78,7 @@ def _chosen(states: list[BoardState], ids: list[str] | None) -> list[BoardState]
 
 
 def _worth_testing(states: list[BoardState]) -> list[BoardState]:
-    """Virtual boards are all alike, so one is tested only if it is set aside or there is no other."""
+    """The boards to test. Virtual ones are all alike, so one counts only if set aside, or if there is no other."""
     online = [state for state in states if state.status != "offline"]
     if not online:
         raise UnavailableError(f"{NO_WORKER} a board.")

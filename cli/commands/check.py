@@ -88,7 +88,7 @@ def check(
 
 
 def _at_checkout(local: LocalSweep) -> LocalSweep:
-    """A design from git that is given no revision is taken at its default branch, and so compared with itself."""
+    """Gives a design from git the checkout's revision. At its default branch it would be compared with itself."""
     fields = values.mapping("", local.document)
     checkout = checkout_of(local.folder, [])
     if not checkout or fields.get("branch") or fields.get("commit"):

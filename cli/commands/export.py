@@ -129,7 +129,7 @@ def _stored_jobs(client: Client, identifier: str) -> list[Job]:
 
 
 def _jobs(specs: Sequence[JobSpec], contents: Mapping[str, bytes]) -> Iterator[VendorJob]:
-    """The wrapper needs a design's ports, which only its elaboration gives."""
+    """The jobs with their files. A design is elaborated, since the wrapper needs its ports."""
     elaborated: dict[str, VendorJob] = {}
     for spec in specs:
         if not (design := spec.design):

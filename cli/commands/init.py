@@ -69,7 +69,7 @@ def init(
 
 
 def _surveyed(folder: Path, design: Design) -> tuple[Top | None, list[str]]:
-    """A design that cannot be read still gets its file, which is where most causes are mended."""
+    """The design's top and remarks on it. One that cannot be read still gets its file, where most is mended."""
     design, contents = select(design, FolderTree(folder, []))
     yowasp("yosys").warm(note)
     with fresh_workspace(time_limit_s=_TIME_LIMIT_S) as workspace:

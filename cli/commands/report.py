@@ -59,7 +59,7 @@ def _filters(pairs: list[str]) -> dict[str, Any]:
 
 
 def _write(path: Path, pieces: Iterator[bytes]) -> None:
-    """A refusal or a lost connection leaves an earlier file as it was."""
+    """Writes the file whole. A refusal or a lost connection leaves an earlier one as it was."""
     draft = path.with_name(f"{path.name}.part")
     try:
         with draft.open("wb") as file:

@@ -55,7 +55,7 @@ def worker(
 
 
 def work(server: str, options: WorkerOptions, toolkit: Toolkit) -> None:
-    """Returns when the worker has been drained or told to stop."""
+    """Runs a worker until it has been drained or told to stop."""
     settings = load_settings()
     configure_logs(settings.log_format)
     if not toolkit.identities:

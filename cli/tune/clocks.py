@@ -22,7 +22,7 @@ _DEVIATIONS = 2
 
 
 class ClockModel:
-    """For points of one part."""
+    """Predicts the clocks of the points of one part."""
 
     def __init__(self, specs: Sequence[JobSpec]) -> None:
         self._typical = math.log(find_device(specs[0].device).typical_mhz)
@@ -37,7 +37,7 @@ class ClockModel:
         self._count = len(specs)
 
     def hopes(self, placed: dict[int, float]) -> list[float]:
-        """In MHz for each point, from the fmax of some, by their index."""
+        """The highest plausible fmax of each point in MHz, from the fmax of those that are placed, by index."""
         known = np.array(list(placed), dtype=int)
         across = np.full((len(known), self._count), _COMMON**2)
         for deviation, places in self._axes:

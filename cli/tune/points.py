@@ -21,7 +21,7 @@ _KEPT = 0.97
 
 
 class Step(Enum):
-    """Its value says what a point has cost that went no further."""
+    """How far a point is measured. The value says what a point has cost that went no further."""
 
     NONE = "needed no tool"
     SYNTHESIS = "needed no placement"

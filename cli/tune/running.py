@@ -18,7 +18,7 @@ from .search import Search
 
 
 def run_searches(session: Session, searches: Sequence[Search], plan: SweepPlan, document: dict[str, Any]) -> None:
-    """`plan` is what the document expands to."""
+    """Measures points until every search is over. `plan` is what the document expands to."""
     client = session.client
     designs = {read_design("design", block): block for block in _designs(document)}
 

@@ -20,7 +20,7 @@ class Goal:
     limits: Mapping[str, float]
 
     def cost(self, figures: Metrics) -> float | None:
-        """Lower is better. None where the objective is unknown, or a limit is missed."""
+        """The objective, with lower being better. It is None where that is unknown, or a limit is missed."""
         value = getattr(figures, self.objective)
         if value is None or self.missed(figures):
             return None
@@ -31,7 +31,7 @@ class Goal:
 
 
 class Search:
-    """Among points that may be ranked together."""
+    """The search among points that may be ranked together."""
 
     def __init__(self, specs: Sequence[JobSpec], goal: Goal) -> None:
         self.points, self.goal = [Point(spec) for spec in specs], goal
@@ -45,7 +45,7 @@ class Search:
 
     @property
     def winner(self) -> Point | None:
-        """It keeps the limits on seeds that had no part in choosing it."""
+        """The point that has kept the limits on fresh seeds, which had no part in choosing it."""
         confirmed = ((point, point.jobs[Step.FRESH_SEEDS]) for point in self.points if point.step is Step.FRESH_SEEDS)
         kept = (point for point, job in confirmed if not job.failure and self.goal.cost(job.metrics) is not None)
         return next(kept, None)
@@ -73,7 +73,7 @@ class Search:
 
 
 def searches(specs: Sequence[JobSpec], goal: Goal) -> list[Search]:
-    """One for each part, flow, width and operation, since only like is ranked with like."""
+    """A search for each part, flow, width and operation, since only like is ranked with like."""
     groups: dict[object, list[JobSpec]] = {}
     for spec in specs:
         contract = spec.contract()

@@ -28,7 +28,7 @@ _OWN_COLOUR = {"field": "colour", "scale": None}
 
 
 def area_against_latency(rows: Sequence[ResultRow], front: Sequence[ResultRow], width_px: int = 900) -> Chart | None:
-    """`width_px` is about how wide it will be drawn, which decides where labels have room."""
+    """The Pareto chart. `width_px` is about how wide it will be drawn, which decides where labels have room."""
     drawn = {row.serial: row for row in (*rows, *front) if row.sec and row.latency_us and row.atp}
     if not drawn:
         return None
@@ -91,7 +91,7 @@ def area_against_latency(rows: Sequence[ResultRow], front: Sequence[ResultRow], 
 
 
 def against(rows: Sequence[ResultRow], metric: str, axis: str) -> Chart | None:
-    """A line joins only results that differ in nothing but the axis. An unknown figure is left out."""
+    """A metric over an axis, where it is known. A line joins results that differ in nothing but the axis."""
     style = "k" if axis == "version" else "version"
     points = list(_along(rows, metric, axis, style))
     if not points:
@@ -209,7 +209,7 @@ def _in_the_plane(row: ResultRow) -> dict[str, Any]:
 
 
 def _layer(values: list[dict[str, Any]] | None, mark: dict[str, Any], **encoding: Any) -> Chart:
-    """Without values it draws the chart's own points."""
+    """One layer of a chart. Without values it draws the chart's own points."""
     return {"mark": mark, "encoding": encoding} | ({} if values is None else {"data": {"values": values}})
 
 

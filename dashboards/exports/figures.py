@@ -30,7 +30,7 @@ _SCALED = ("fontSize", "dx", "dy", "strokeWidth")
 
 
 def figure(chart: Chart, title: list[str], format: str, width: int = COLUMN) -> bytes:
-    """The title says what was measured, and how. The caveats of the results follow it."""
+    """Draws a chart for print. The title says what was measured and how, and the caveats follow it."""
     import vl_convert
 
     scale = 0.62 if width == COLUMN else 1
@@ -53,7 +53,7 @@ def figure(chart: Chart, title: list[str], format: str, width: int = COLUMN) -> 
 
 
 def _printed(layer: Chart, scale: float) -> Chart:
-    """Without links, which lead nowhere outside the service."""
+    """A layer at this scale, and without links, which lead nowhere outside the service."""
     mark = {name: value * scale if name in _SCALED else value for name, value in layer["mark"].items()}
     mark |= {"size": mark["size"] * scale**2} if "size" in mark else {}
     encoding = {name: value for name, value in layer["encoding"].items() if name not in ("href", "tooltip")}

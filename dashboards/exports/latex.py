@@ -43,7 +43,7 @@ _STAGES = {"post_route": "after routing", "hls_estimate": "an HLS estimate"}
 
 
 def escaped(text: str) -> str:
-    """What pdfLaTeX has no glyph for is given by its code point."""
+    """Text for LaTeX. What pdfLaTeX has no glyph for is given by its code point."""
     return "".join(map(_letter, unicodedata.normalize("NFC", " ".join(text.split()))))
 
 

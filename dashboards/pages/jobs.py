@@ -88,7 +88,7 @@ def _seeds_by_fmax(job: Job) -> list[int]:
 
 
 def _floorplan(service: Service, session: Session, row: JobRow, seed: int) -> Floorplan | None:
-    """Only the open flow leaves one, and it is pruned with the other artifacts."""
+    """A seed's floorplan. Only the open flow leaves one, and it is pruned with the other artifacts."""
     try:
         content = records.artifact_content(service, session, row, f"{PLACE.name}-{seed}/floorplan.json")
         plan = Floorplan.model_validate_json(content.read_bytes() if isinstance(content, Path) else content)

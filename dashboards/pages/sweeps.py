@@ -84,7 +84,7 @@ def sweep_page(
 
 
 def _seconds_left(session: Session, sweep_id: str, unfinished: int) -> float | None:
-    """At the rate so far of the jobs that needed a tool."""
+    """The time that the sweep still needs, at the rate so far of the jobs that needed a tool."""
     if not unfinished:
         return None
     started = (JobRow.sweep_id == sweep_id, JobRow.started_at.is_not(None))

@@ -47,7 +47,7 @@ def trends_page(service: ServiceDep, request: Request, paging: PagingDep) -> Res
 
 
 def _recent_results(session: Session, series: str, branch: str | None) -> list[ResultRow]:
-    """Those with an fmax, oldest first."""
+    """A series' latest results with an fmax, oldest first."""
     own = (ResultRow.series_key == series, ResultRow.branch == branch, ResultRow.column(FMAX).is_not(None))
     return list(session.scalars(select(ResultRow).where(*own).order_by(ResultRow.serial.desc()).limit(_SPARK)))[::-1]
 
@@ -73,7 +73,7 @@ def series_page(
 
 
 def _chart(history: Sequence[HistoryPoint], metric: str, name: str) -> Chart | None:
-    """The line breaks where the figure is unknown, and where the tools change."""
+    """One metric by commit. The line breaks where the figure is unknown, and where the tools change."""
     points: list[dict[str, Any]] = []
     era = 0
     for index, point in enumerate(history):

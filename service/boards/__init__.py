@@ -1,1 +1,1 @@
-"""Attached boards: which task holds which, and which are set aside."""
+"""The routes for attached boards. `fleet` knows which task holds which."""

@@ -43,7 +43,7 @@ def critical_path(session: Session, job: JobRow, seed: int) -> list[PathStep]:
 
 
 def modules(session: Session, job: JobRow, seed: int) -> dict[str, Resources]:
-    """A vendor's run has its own. The open flow's are from a synthesis apart, so they need an entry to add up."""
+    """A seed's area by instance. The open flow's is from a synthesis apart, so it needs an entry to add up."""
     run, synthesis = _counted_run(session, job, seed), job.task_of(SYNTHESISE.name)
     apart = synthesis and session.get_one(TaskRow, synthesis.origin_id).modules
     areas = {path: Resources(**area) for path, area in (apart or run.modules or {}).items()}
@@ -59,7 +59,7 @@ def _counted_run(session: Session, job: JobRow, seed: int) -> TaskRow:
 
 
 def log_chunks(session: Session, job: JobRow, paging: Paging) -> Page[LogChunk]:
-    """In the order in which they were written. A cached stage shows the log of the run that it came from."""
+    """A job's logs, in the order of writing. A cached stage shows the log of the run that it came from."""
     names = {task.origin_id: task.name for task in job.tasks}
     rows, cursor = paging.rows(session, select(LogRow).where(LogRow.task_id.in_(names)), LogRow.id, newest_first=False)
     chunks = [

@@ -1,4 +1,4 @@
-"""Brings the schema up to date. Every change to `tables.py` needs a revision in `migrations/versions`."""
+"""Brings the schema up to date. Every change to a `tables.py` needs a revision in `migrations/versions`."""
 
 from pathlib import Path
 
@@ -36,7 +36,7 @@ def check_known(revision: str | None, what: str = "The database") -> None:
 
 
 def migrate(session: Session, revision: str = "head") -> None:
-    """All or nothing, in the caller's transaction. Processes that start together take turns."""
+    """Upgrades the schema, all or nothing, in the caller's transaction. Processes that start together take turns."""
     serialise(session, "migrate")
     check_known(revision_of(session))
     command.upgrade(alembic_config(session), revision)

@@ -1,1 +1,1 @@
-"""The workers that the service knows of."""
+"""The workers that the service knows of, and their boards."""

@@ -29,7 +29,7 @@ FAULTS_IN_A_ROW = 3
 def board_for(
     session: Session, settings: Settings, demand: BoardDemand, worker: WorkerInfo, hold: bool
 ) -> Candidate | None:
-    """To `hold`, a free board of this worker. Otherwise any worker's, to learn what to build for."""
+    """A board for this demand: to `hold`, a free one of this worker, and else any, to learn what to build for."""
     usable = _usable(session, demand, [worker, *online_workers(session, settings)])
     if not hold:
         return next(iter(usable), None)
@@ -47,7 +47,7 @@ def why_none_usable(session: Session, demand: BoardDemand, workers: Sequence[Wor
 
 
 def note_outcome(session: Session, task: TaskRow, failure: Failure | None) -> None:
-    """A wrong answer is held against the design, unless it is the self-test's, which is known to be right."""
+    """Counts a board's faults. A wrong answer is the design's, unless it is the self-test's, which is right."""
     serialise(session, "boards")
     self_test = task.job.tested_board is not None
     if failure and failure.details.get(COMMAND_CANNOT_RUN):

@@ -16,7 +16,7 @@ class Candidate:
 
 
 def attached(worker: WorkerInfo) -> list[Candidate]:
-    """The key stays the same when a worker restarts, so that a bad board is still set aside afterwards."""
+    """A worker's boards. Their keys outlast a restart, so that a bad board is still set aside afterwards."""
     return [Candidate(f"{worker.name}:{board.id}", board.board) for board in worker.boards]
 
 

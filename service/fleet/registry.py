@@ -37,7 +37,7 @@ def find_worker(session: Session, worker_id: str) -> WorkerRow:
 
 
 def online_workers(session: Session, settings: Settings) -> list[WorkerInfo]:
-    """Those that would take new work."""
+    """The workers that would take new work."""
     query = select(WorkerRow.info).where(
         WorkerRow.last_seen > now(session) - settings.lease_s, ~WorkerRow.draining, ~WorkerRow.signed_off
     )
@@ -45,7 +45,7 @@ def online_workers(session: Session, settings: Settings) -> list[WorkerInfo]:
 
 
 def listed_workers(session: Session, settings: Settings) -> list[Worker]:
-    """All but those that signed off. One that vanished stays, as offline, so that it is missed."""
+    """All workers but those that signed off. One that vanished stays, as offline, so that it is missed."""
     rows = session.scalars(select(WorkerRow).where(~WorkerRow.signed_off)).all()
     return sorted(worker_views(session, rows, settings), key=lambda worker: (worker.name, worker.id))
 

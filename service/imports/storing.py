@@ -63,7 +63,7 @@ def store_jobs(
 
 
 def _spec(service: Service, job: FinishedJob) -> JobSpec:
-    """A manifest cannot make a design trusted: that takes a repository that this service lists, and reads itself."""
+    """The spec, without a repository that the service does not list: a manifest cannot make a design trusted."""
     design = job.spec.design
     if design and design.git and not listed_as(service.settings, design.git.url):
         return job.spec.model_copy(update={"design": design.but(git=None)})

@@ -26,7 +26,7 @@ class Points(list[Point]):
         return Points(Point(point.at, point.value * factor(point.at), point.jobs) for point in self)
 
     def ratio(self, name: str, top: Any, bottom: Any) -> "Points":
-        """Of each two points that differ only in this coordinate."""
+        """The ratio of each two points that differ only in this coordinate."""
         pairs = ({point.at[name]: point for point in series} for series in self._series([name]))
         return _finite(_over(pair[top], pair[bottom], {name: None}) for pair in pairs if top in pair and bottom in pair)
 

@@ -42,7 +42,7 @@ def flows(session: Session) -> list[ResultRow]:
 
 
 def results_of(session: Session, flow: str) -> Sequence[ResultRow]:
-    """The latest of each configuration, whatever its branch."""
+    """The latest result of each configuration in one flow, whatever its branch."""
     latest = select(func.max(ResultRow.serial)).where(ResultRow.flow_key == flow).group_by(ResultRow.series_key)
     wanted = (ResultRow.serial.in_(latest.correlate(None)), ResultRow.algorithm.in_(_ALGORITHMS), *_PLAIN)
     return session.scalars(select(ResultRow).where(*wanted).order_by(ResultRow.serial.desc()).limit(MOST_RESULTS)).all()
@@ -81,7 +81,7 @@ def _defaults(algorithm: str) -> Place:
 
 
 def _place(row: ResultRow) -> Place:
-    """Parameters that do not apply to a version have their default, so that versions can be compared."""
+    """A result's coordinates. Parameters that its version lacks have their default, so that versions compare."""
     place = {"algorithm": row.name, "n_bits": row.n_bits, "k": row.k, "version": row.version}
     place |= _defaults(row.name) | row.settings
     if "rows" in place:
@@ -159,7 +159,7 @@ def _evidence(test: Test, point: Point) -> Evidence:
 
 
 def _routing_share(session: Session, row: ResultRow) -> float | None:
-    """Over the critical paths of all its seeds."""
+    """The share of routing in the delay, over the critical paths of all its seeds."""
     job = session.get_one(JobRow, row.serial)
     steps = [step for task in counted_runs(job.state) for step in records.critical_path(session, job, task.seed)]
     total = sum(step.delay_ns for step in steps)

@@ -19,7 +19,7 @@ _NOT_TEXT = ("Cc", "Zl", "Zp", "Cs")
 
 
 def notify(session: Session, event: str, subject: str, lines: list[str], data: dict[str, Any]) -> None:
-    """In the caller's transaction, so that it is queued exactly when its cause is stored. All text is plain."""
+    """Queues a notice of plain text in the caller's transaction, and so exactly when its cause is stored."""
     # The lock keeps a channel from being removed under us, which would fail the caller's transaction.
     channels = session.scalars(select(ChannelRow).with_for_update(read=True, key_share=True)).all()
     for channel in channels:

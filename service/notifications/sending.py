@@ -43,7 +43,7 @@ def send(channel: ChannelRow, notice: DeliveryRow) -> None:
 
 
 def _post(channel: ChannelRow, notice: DeliveryRow) -> None:
-    """Signed as the Standard Webhooks specification has it."""
+    """Posts a notice, signed as the Standard Webhooks specification has it."""
     assert channel.secret
     if channel.kind == SLACK:
         text = "\n".join([notice.subject, *notice.lines])[:_LONGEST_SLACK_TEXT]

@@ -103,7 +103,7 @@ def _set_route(session: Session, task: TaskRow, route: Route) -> None:
 
 
 def _is_self_test(task: TaskRow) -> bool:
-    """It asks whether the board works now, so one fault is its answer."""
+    """Whether this is a board's self-test. That asks if the board works now, so one fault is its answer."""
     return task.stage == CHECK.name and task.job.tested_board is not None
 
 

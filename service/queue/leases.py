@@ -57,7 +57,7 @@ def running_by_toolchain(session: Session) -> Mapping[str, int]:
 
 
 def _try_claim(session: Session, service: Service, worker_id: str, key: str) -> Offer | None:
-    """None when the best task was answered from the cache, and the claim should be made again."""
+    """One try at a claim. None says that the cache answered the best task, and that another try must follow."""
     settings = service.settings
     worker = find_worker(session, worker_id)
     info = WorkerInfo.model_validate(worker.info)
@@ -119,7 +119,7 @@ def _lock_best(session: Session, route_key: str) -> TaskRow | None:
 
 
 def _from_cache(session: Session, task: TaskRow, identity: Identity) -> bool:
-    """An equal task may have finished since this one was queued."""
+    """Takes the outcome of an equal task that has finished since this one was queued, if there is one."""
     hits = cached_tasks(session, [cache_key(order_for(task), identity.digest)]) if may_be_cached(task) else {}
     for origin in hits.values():
         reuse(session, task, origin)

@@ -18,7 +18,7 @@ def is_cached(task: TaskRow) -> bool:
 
 
 def cache_key(order: Order, identity_digest: str) -> str:
-    """The order holds the sources, vectors, device and seed; the identity covers the tools and their scripts."""
+    """A digest of all that decides an outcome: the order, and the identity of the tools and their scripts."""
     # The weights only enter figures that are derived later, and the sources and the note enter none.
     unused = {"w_dsp", "w_bram", "slice_lut4s", "typical_mhz", "sources", "note"}
     inputs = order.model_dump(mode="json", exclude={"device": unused})

@@ -77,7 +77,7 @@ def finish_job(session: Session, job: JobRow, status: str, failure: Document | N
 
 
 def cancel_tasks(session: Session, job: JobRow) -> None:
-    """A worker learns of it from the refusal of its next heartbeat."""
+    """Ends the job's unfinished tasks. A worker learns of it from the refusal of its next heartbeat."""
     for task in job.current_tasks:
         if task.finished_at is None:
             task.status, task.finished_at = CANCELLED, now(session)

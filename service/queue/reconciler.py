@@ -57,13 +57,13 @@ class Reconciler:
             self._remind()
 
     def _remind(self) -> None:
-        """A worker that was reconnecting to the broker has missed its wake-up."""
+        """Wakes the workers while tasks wait, since one that was reconnecting to the broker has missed its call."""
         with self._service.database.read() as session:
             if waiting_routes(session):
                 self._service.wakeups.ring()
 
     def _release(self, task_id: int, expire_before: float) -> None:
-        """If our own write had to wait until after `expire_before`, so had the heartbeats, and the lease stands."""
+        """Queues a delayed task, or ends a lease. If our write waited past `expire_before`, so did the heartbeats."""
         with self._service.database.write() as session:
             task = lock_task(session, task_id)
             if task.due_at is None or task.due_at > now(session):
@@ -78,7 +78,7 @@ class Reconciler:
         self._service.wakeups.ring()
 
     def _restart_stranded(self, time: float) -> None:
-        """After an upgrade no worker may have the tools that made a netlist, and its seeds would wait for ever."""
+        """Restarts jobs whose netlist was made by tools that no worker has any more, as after an upgrade."""
         with self._service.database.read() as session:
             pinned = {key: route for key, route in waiting_routes(session).items() if route.identity}
             workers = online_workers(session, self._service.settings) if pinned else []

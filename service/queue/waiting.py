@@ -22,7 +22,7 @@ from .routing import why_unserved
 
 
 class WaitingReasons:
-    """Reads the fleet once, however many jobs it is asked about."""
+    """Says why a job waits. It reads the fleet once, however many jobs it is asked about."""
 
     def __init__(self, session: Session, service: Service) -> None:
         self._session = session

@@ -21,7 +21,7 @@ from .tables import RegressionRow, VerdictRow
 
 
 def list_series(service: Service, filters: Filters, paging: Paging) -> Page[Series]:
-    """The one that ran last comes first."""
+    """The series that have results, the one that ran last first."""
     latest = select(func.max(JobRow.serial)).where(ANSWERED, *filters).group_by(JobRow.series_key, JobRow.branch)
     where = (RegressionRow.series_key, RegressionRow.branch)
     unmended = select(*where, func.count()).where(RegressionRow.status == OPEN).group_by(*where)
@@ -45,7 +45,7 @@ def _series(job: JobRow, open_regressions: int) -> Series:
 
 
 def history(service: Service, series: str, branch: str | None, paging: Paging) -> Page[HistoryPoint]:
-    """Newest first, in the order in which the commits were first measured."""
+    """A series' points, newest first, in the order in which the commits were first measured."""
     with service.database.read() as session:
         query = JOBS.where(JobRow.serial.in_(history_serials(series, branch)))
         rows, cursor = paging.rows(session, query, JobRow.serial)

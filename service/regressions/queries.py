@@ -76,7 +76,7 @@ def list_regressions(service: Service, filters: Sequence[ColumnElement[bool]], p
 
 
 def accept(service: Service, regression_id: str, by: str, reason: str) -> Regression:
-    """Reporting it has already moved the level that drift is measured from. Accepted, it is never moved back."""
+    """Closes an open regression as intended. Reporting it moved the mark for drift, which now never moves back."""
     with service.database.write() as session:
         serialise(session, VERDICTS_LOCK)
         row = find_regression(session, regression_id)

@@ -13,7 +13,7 @@ from .first_method import first_method_caveats
 
 
 def caveats_of(job: JobState, placements: Sequence[Placement]) -> list[Caveat]:
-    """For a job that has figures, which are those of `placements`. What is known to be wrong comes first."""
+    """The caveats on figures that come from `placements`. What is known to be wrong comes first."""
     found = first_method_caveats(job, placements) if job.method == 1 else []
     found += [*_of_runs(placements), *stage_caveats(job), *_missing_seeds(job)]
     if device := known_device(job.spec.device):
@@ -24,7 +24,7 @@ def caveats_of(job: JobState, placements: Sequence[Placement]) -> list[Caveat]:
 
 
 def _of_runs(placements: Sequence[Placement]) -> Iterator[Caveat]:
-    """A caveat that only some seeds have says so, since the median may be from another."""
+    """The runs' caveats. One that only some seeds have says so, since the median may be from another."""
     counts = Counter(caveat for placement in placements for caveat in distinct(placement.caveats))
     for caveat, count in counts.items():
         share = "" if count == len(placements) else f" This holds for {count} of {len(placements)} seeds."

@@ -52,12 +52,12 @@ def filter_names(results: bool = False) -> list[str]:
 
 
 def job_filters(query: Iterable[tuple[str, str]], others: Iterable[str] = ()) -> Filters:
-    """A field that is given several times matches any of its values. `others` are query names that are not filters."""
+    """Conditions on jobs. A repeated field matches any of its values. `others` are names that are no filters."""
     return [_matches(JobRow, name, choices) for name, choices in _wanted(query, _job_readers(), others).items()]
 
 
 def result_filters(query: Iterable[tuple[str, str]], others: Iterable[str] = (), any_params: bool = False) -> Filters:
-    """On the table of results: the latest for each configuration, branch and tool version, of the jobs asked for."""
+    """Conditions on results: the latest for each configuration, branch and tool version, of the jobs asked for."""
     wanted = _wanted(query, _job_readers() | _RESULT_READERS, others, any_params)
     conditions = {name: _matches(ResultRow, name, choices) for name, choices in wanted.items()}
     if not (among := [condition for name, condition in conditions.items() if name in _OF_ONE_RUN]):

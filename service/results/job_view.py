@@ -30,7 +30,7 @@ _CONTRACT = TypeAdapter(Contract)
 
 
 def job_view(row: JobRow, waiting: str | None = None) -> Job:
-    """`waiting` says why an unfinished job cannot go on."""
+    """The job with its metrics derived. `waiting` says why an unfinished one cannot go on."""
     job, tasks = row.state, row.current_tasks
     counted, readings, checks = counted_runs(job), readings_of(job), checks_of(job)
     shows_runs = is_verified_so_far(job)
@@ -101,7 +101,7 @@ def _target_met(spec: JobSpec, figures: Metrics, placements: Sequence[Placement]
 
 
 def _without_figures(job: JobState, readings: Readings) -> tuple[Metrics, dict[str, str]]:
-    """A job that failed after a simulation that passed keeps its cycles, unless its circuit was shown to be wrong."""
+    """The metrics of a job without figures: its cycles if it failed after a simulation, and is not wrong."""
     if job.status != FAILED:
         return derive({}, absent=Unknown(f"The job is {job.status}."))
     keeps_cycles = job.figures_of(SIMULATE.name) and job.failure_kind != "wrong_result"

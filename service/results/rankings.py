@@ -52,7 +52,7 @@ class Group:
 
 
 def groups(session: Session, filters: Filters) -> list[Group]:
-    """In the order of their parts and widths."""
+    """The groups of the results that pass the filters, in the order of their parts and widths."""
     facts = (ResultRow.group_key, func.count(), func.min(ResultRow.atp), func.max(ResultRow.serial))
     found = select(*facts).where(*filters).group_by(ResultRow.group_key).subquery()
     key, count, atp, last = found.c
@@ -64,7 +64,7 @@ def groups(session: Session, filters: Filters) -> list[Group]:
 
 
 def ranked(session: Session, filters: Filters, sort: str, limit: int, offset: int = 0) -> Sequence[ResultRow]:
-    """`sort` is one of `SORTS`: the best first, or with a leading minus the worst. Unknown figures come last."""
+    """Results by one of `SORTS`: the best first, or with a leading minus the worst. Unknown figures come last."""
     name = sort.removeprefix("-")
     column, highest_first = ResultRow.column(name), name in METRICS and METRICS[name].more_is_better
     order = column.desc() if highest_first != sort.startswith("-") else column.asc()
@@ -73,7 +73,7 @@ def ranked(session: Session, filters: Filters, sort: str, limit: int, offset: in
 
 
 def pareto_front(session: Session, filters: Filters) -> Sequence[ResultRow]:
-    """Those that no other beats in both area and latency, from the smallest to the fastest."""
+    """The results that no other beats in both area and latency, from the smallest to the fastest."""
     points = select(ResultRow.sec, ResultRow.latency_us, ResultRow.serial).where(*filters, ResultRow.atp.is_not(None))
     front: list[int] = []
     fastest = float("inf")

@@ -12,7 +12,7 @@ from ..database.tables import Base
 
 
 class ResultRow(Base):
-    """All of it is derived from the job, by `summaries`."""
+    """The summary of a job with figures. `summaries` derives all of it from the job."""
 
     __tablename__ = "results"
     __table_args__ = (

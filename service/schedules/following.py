@@ -43,7 +43,7 @@ def _close(service: Service, seen: RunRow, sweep: Sweep) -> None:
 
 
 def _report_stall(service: Service, seen: RunRow, sweep: Sweep, minutes: int) -> None:
-    """A sweep that is slow but under way is not stalled."""
+    """Reports a sweep that nothing works on. One that is slow but under way is not stalled."""
     reasons = list(dict.fromkeys(job.waiting for job in sweep.jobs if job.waiting))
     untouched = all(job.status == QUEUED for job in sweep.jobs if job.status in UNFINISHED)
     stuck = all(job.waiting for job in sweep.jobs if job.status in UNFINISHED)

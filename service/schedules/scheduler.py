@@ -30,7 +30,7 @@ def tend_schedules(service: Service) -> None:
 
 
 def plan_next(session: Session, schedule: ScheduleRow, paused: bool = False) -> None:
-    """Slots that have passed are left behind, which is why downtime gives one catch-up and not one for each."""
+    """Sets the next slot from now on. Those that have passed are left behind, so downtime gives one catch-up."""
     schedule.stamp, schedule.planned_at = uuid4().hex, now(session)
     schedule.next_at = None if paused else next_slot(schedule.cron, schedule.timezone, now(session))
     schedule.problem = schedule.failing_since = schedule.tried_at = None

@@ -36,7 +36,7 @@ def read_timezone(text: str) -> str:
 
 
 def next_slot(cron: str, timezone: str, after: float) -> float:
-    """A time of day that the spring change skips is due right after it; one that the autumn repeats, only at first."""
+    """The next time due. One that the spring change skips comes right after it; one that autumn repeats, once."""
     slots = (slot.timestamp() for slot in CronSim(cron, datetime.fromtimestamp(after, ZoneInfo(timezone))))
     return next(slot for slot in slots if slot > after)
 

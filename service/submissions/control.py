@@ -14,7 +14,7 @@ from ..queue.turns import next_turn
 
 
 def cancel(service: Service, which: ColumnElement[bool]) -> None:
-    """Jobs that have finished keep their results."""
+    """Cancels those of these jobs that are unfinished. The others keep their results."""
     with service.database.write() as session:
         for job in _locked(session, which & JobRow.finished_at.is_(None)):
             cancel_tasks(session, job)

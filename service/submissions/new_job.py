@@ -21,7 +21,7 @@ _FILTERED = {*_SERIES, "modulus", "seeds", "board"}
 
 
 def job_row(job_id: str, spec: JobSpec, plan: SweepPlan, submitter: str, contents: dict[str, bytes]) -> JobRow:
-    """Adds the sources of a built-in core to `contents`. A design must have been gathered."""
+    """The row of a job, whose design must have been gathered. A built-in core's sources are added to `contents`."""
     rtl = _design(spec) if spec.design else _core(spec, contents)
     git = spec.design and spec.design.git
     on_a_branch = git and not re.fullmatch("[0-9a-f]{7,64}|HEAD|refs/tags/.*", git.ref)
@@ -92,6 +92,6 @@ def _misfit(spec: JobSpec, core: Core) -> Failure | None:
 
 
 def _board_kind(spec: JobSpec) -> Document | None:
-    """None for `any` and for a user's own board, until a worker that has one says what it is."""
+    """The kind of board to build for. For `any` or a user's own, it is unknown until a worker says."""
     kind = virtual_board(find_device(spec.device)) if spec.board == VIRTUAL else boards().get(spec.board or "")
     return kind and kind.model_dump(mode="json")

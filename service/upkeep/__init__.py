@@ -1,1 +1,1 @@
-"""Running a service for years: health, metrics, logs, backups and retention."""
+"""Running a service for years: health, metrics, backups and retention."""

@@ -25,7 +25,7 @@ def request_key(job: JobFacts, like: JobFacts) -> str:
 
 
 class Comparison:
-    """While it has `requests`, its findings are not final."""
+    """Weighs one job's samples against those of others. While it has `requests`, its findings are not final."""
 
     def __init__(self, state: SeriesState, points: Points) -> None:
         self.requests: dict[str, SeedRequest] = {}

@@ -31,7 +31,7 @@ class Outcome:
 
 
 def judge_metric(state: SeriesState, comparison: Comparison, metric: str) -> Outcome:
-    """For a metric that the job has."""
+    """Judges one metric that the job has, in its branch's history or as a proposed change."""
     judge = _MetricJudge(state, comparison, metric)
     judge.outcome.finding = judge.in_history() if state.in_history else judge.as_proposed()
     return judge.outcome
@@ -50,7 +50,7 @@ class _MetricJudge:
         self.outcome = Outcome(mark=state.marks.get(metric))
 
     def as_proposed(self) -> Finding | None:
-        """A proposed change has at most one open regression for each metric, which follows its latest push."""
+        """Compares with the baseline. A proposed change has one open regression per metric, which follows its pushes."""
         previous, step = self._step()
         if step and step.verdict == REGRESSED:
             step = self._as_regression(previous, step, replacing=next(iter(self._open), None))
@@ -59,7 +59,7 @@ class _MetricJudge:
         return step
 
     def in_history(self) -> Finding | None:
-        """Against the result before, and against the mark, which shows many small losses that add up."""
+        """Compares with the result before, and with the mark, which shows many small losses that add up."""
         job, outcome = self._state.job, self.outcome
         previous, step = self._step()
         fixed = [known for known in self._open if self._has_recovered(known)]
@@ -96,7 +96,7 @@ class _MetricJudge:
         return baseline and self._comparison.against(baseline, self._metric)
 
     def _has_recovered(self, known: KnownRegression) -> bool:
-        """At least half of the loss must be back, or one near the threshold would be fixed and reported in turn."""
+        """Whether half of the loss is back. With less, one near the threshold would be fixed and reported in turn."""
         if self._metric in CONDITIONS:
             return self._samples == [1]
         finding, reported = self._against(known.before), known.finding.change_percent

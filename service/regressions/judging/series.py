@@ -14,7 +14,7 @@ from .state import JobFacts, Points, SeriesState, tool_change
 
 @dataclass(frozen=True)
 class Judgement:
-    """It stands only if it has no `requests`. Otherwise those seeds are run, and the series is judged again."""
+    """What a series comes to. With `requests` it is not final: those seeds are run, and it is judged again."""
 
     # Without its cause, which takes the repository and the stored paths.
     verdict: Verdict

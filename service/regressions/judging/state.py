@@ -54,7 +54,7 @@ Points = Callable[[JobFacts, JobFacts], Point | None]
 
 @dataclass(frozen=True)
 class KnownRegression:
-    """One that was reported earlier, and is open or accepted."""
+    """A regression that was reported earlier, and is open or accepted."""
 
     id: str
     # It is of this branch's history, or of this proposed change, whichever is being judged.
