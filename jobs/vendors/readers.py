@@ -4,5 +4,4 @@ from ...hdl.discovery import declared
 from .common.reader import Reader
 
 _DECLARED: list[Reader] = declared(__name__.rpartition(".")[0], "READER", only_packages=True)
-# One whose errors look like any program's is asked last.
-READERS = {reader.tool: reader for reader in sorted(_DECLARED, key=lambda reader: reader.log_word is not None)}
+READERS = {reader.tool: reader for reader in sorted(_DECLARED, key=lambda reader: reader.log_order)}

@@ -284,3 +284,14 @@ def test_real_logs_give_their_kinds():
         run = read_run({"run.log": index.with_name(entry["file"]).read_bytes()})
         assert (run.tool, run.status, run.luts) == (entry["tool"], "failed", None)
         assert (run.failure.kind, run.failure.code) == (entry["failure"], entry["first_error"])
+
+
+def test_a_vivado_log_stays_vivados_beside_an_error_of_one_of_ises_programs():
+    failure = failure_in("ERROR:NetListWriters:12 - no netlist\nERROR: [Synth 8-439] module 'ram' not found\n")
+    assert (failure.tool, failure.kind) == ("vivado", "source")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be"])
+def test_a_report_with_only_a_byte_order_mark_is_truncated(encoding, caplog):
+    refused(files_of("vivado") | {"late_timing.rpt": "\ufeff".encode(encoding)}, "late_timing.rpt is truncated")
+    assert not caplog.records

@@ -39,6 +39,8 @@ class Reader:
     causes: Mapping[Cause, tuple[str, str]]
     # Where any program might print such an error: a word that the log must have, unless the error has a code.
     log_word: str | None = None
+    # A log belongs to the lowest of the readers that find an error in it, since one tool may run another's programs.
+    log_order: int = 1
 
     # Whether these reports, which cannot be read, are all from before placement.
     before_placement: Callable[[Sequence[Report]], bool] = lambda _: False

@@ -52,6 +52,7 @@ READER = Reader(
         "source": (r"10\d{3}|12(002|006|007|014|061|152|153)|13\d{3}|16045", r"(Verilog HDL|VHDL) (\w+ )?error"),
     },
     log_word="Quartus",
+    log_order=2,
     before_placement=lambda unread: all(map(reports.is_synthesis, unread)),
     why_no_fmax=_why_no_fmax,
 )

@@ -55,6 +55,7 @@ READER = Reader(
         ),
         "source": (r"Synth 8-\d+|HDL 9-\d+|VRFC .*|DRC (INBB|MDRV)-\d+|Vivado 12-172", r"top module.{0,80}not found"),
     },
+    log_order=0,
     before_placement=_before_placement,
     ends_in_header=header.ends_in_header,
     on_request=True,
