@@ -7,7 +7,7 @@
 //   Multiply  none         the xy steps, and the first close
 //   Reduce    reducing_q   q, the qp steps, and the second close
 //   PassEnd   pass_ends_q  one clock
-//   Drop      drop_q       the shift that drops the zero word, as the next pass begins
+//   Drop      drop_q       the shift that drops the zero word, as the next pass begins or with done_o
 module mb_cios #(
   parameter N    = 256,
   parameter K    = 32,

@@ -6,7 +6,7 @@
 // The states of a pass, each with the register that is high in it:
 //   FirstWord    needs_q_q       the xy step of word 0; then AskQ
 //   AskQ         ask_q_q         one clock, which starts the product for q
-//   Words        none            a qp step, then an xy and a qp step for each further word, and the first close
+//   Words        none            that product, a qp step, an xy and a qp step for each further word, the first close
 //   SecondClose  second_close_q  then PassEnd
 //   PassEnd      pass_ends_q     one clock; then FirstWord, unless this was the last pass
 module mb_fios #(

@@ -4,11 +4,12 @@
 // X, Y < 2p. The constant is -1/p mod 2^K. A product takes 2g + 4h - 3 clocks, and one can start every 4h + 1.
 // X and Y can be written while products run; p and the constant wait for them to end. There is room for two results.
 //
-// The states of one product, each with the register that is high in it. The next may start once Issue is over:
+// The states of one product, each with the register that is high in it. running_q and owed_q count up to two
+// products. The next may start once Issue is over, unless two are owed or this one feeds back:
 //   Copy   copying_q  from its start until the array has taken Y
 //   Issue  issuing_q  while its digits of X go to element 0
 //   Run    running_q  from its start until it ends
-//   Wait   waiting_q  its result is whole, and the one before it is still being sent
+//   Wait   waiting_q  from its done_o until the result before it has been sent, and at least one clock
 //   Owed   owed_q     from its start until its result has been read
 module mb_interleaved #(
   parameter N         = 256,

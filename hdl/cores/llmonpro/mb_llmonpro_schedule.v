@@ -6,11 +6,11 @@
 // y_i is sampled with start_i, which may come only while idle_i is high; idle_i must then stay low until finish_o has
 // passed.
 //
-// Its states, each with the registers that are high in it. Each lasts one period, and leads to the next:
+// Its states, each with the registers that are high in it. Each leads to the next:
 //   Idle   none                    until start_i
-//   FormT  running_q               T = X * Y
-//   FormQ  running_q, use_p_inv_o  Q = T * (-1/p) mod R
-//   FormS  running_q, use_p_o      T + Q * p; it ends with its last step, and finish_o follows
+//   FormT  running_q               T = X * Y, for one period. Its first clock is that of start_i, before running_q
+//   FormQ  running_q, use_p_inv_o  Q = T * (-1/p) mod R, for one period
+//   FormS  running_q, use_p_o      T + Q * p, for STEPS clocks; finish_o comes four clocks after the last
 module mb_llmonpro_schedule #(
   parameter GROUP = 34,
   parameter STEPS = 8

@@ -4,7 +4,7 @@
 // Left to right, a set bit adds a product Z*T after its square; right to left, that product runs beside the square.
 // bit_i is the current exponent bit, and rotate_o asks for the next. The outputs that drive operands are registers.
 //
-// Each state is one product, and lasts until that finishes:
+// Each state is one product, and lasts until that finishes. Between exponentiations these registers mean nothing:
 //   EnterX    scan_x_o                    X into the Montgomery domain; then EnterOne
 //   EnterOne  scan_one_o                  1 into it; then Square
 //   Square    square_q                    for one exponent bit; then Multiply, the next Square, or Leave

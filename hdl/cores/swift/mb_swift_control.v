@@ -4,10 +4,10 @@
 // Every decision is taken from a register, a clock ahead, so that none is slower than the multipliers.
 //
 // Its states, each with the register that is high in it:
-//   Idle       none                       until start_i; busy_o is high in all the others
+//   Idle       none                       until start_i; busy_o is high from then to the end of Result
 //   FirstPass  streaming_o                the accumulator counts as zero
 //   LaterPass  streaming_o, later_pass_q  it comes from its store
-//   LastPass   streaming_o, ending_q      from the last row to the end of that pass
+//   LastPass   streaming_o, ending_q      within one of those two, from the last row to the end of that pass
 //   Result     result_o                   its digits leave the last element; top_q marks the highest
 //   Done       done_o                     one clock, the first of Idle
 module mb_swift_control #(

@@ -6,7 +6,7 @@
 // digit of the result READ clocks after fetch_o, and otherwise zero while the core is idle.
 //
 // Its states, each with the register that is high in it:
-//   Rest   rest_q      until a word is offered, or done_i
+//   Rest   rest_q      neither of the next two, a clock late. An offered word, or done_i, ends it
 //   Write  writing_q   one operand, to the end of its top digit
 //   Read   reading_q   one result, to its last word; a start or a write drops it
 //   Shift  shift_q     within Write and Read, while both registers have room and bits to move
