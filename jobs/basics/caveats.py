@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, Field
 
 # Each kind, with the few words that stand for it where a table has no room for the message.
 KINDS = {
@@ -26,10 +26,8 @@ KINDS = {
 }
 
 
-class Caveat(BaseModel):
+class Caveat(BaseModel, frozen=True):
     """A qualifier of a job's figures. The message has no number of one seed, so that all seeds share it."""
-
-    model_config = ConfigDict(frozen=True)
 
     kind: str = Field(description=f"One of {', '.join(f'`{kind}`' for kind in KINDS)}. Later releases may add kinds.")
     message: str

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Annotated, Literal
 
 import yaml
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, Field
 
 from ..basics.blocks import between, inside, read_block, required, spelt, whole
 from ..basics.names import WORD_RULE, Word
@@ -37,9 +37,7 @@ LoaderName = Annotated[
 ]
 
 
-class Oscillator(BaseModel):
-    model_config = ConfigDict(frozen=True)
-
+class Oscillator(BaseModel, frozen=True):
     pin: Pin
     mhz: Annotated[float, between(1, 800)] = Field(ge=1, le=800)
     negative_pin: Pin | None = Field(default=None, description="Of a differential clock.")
@@ -47,9 +45,7 @@ class Oscillator(BaseModel):
     pll_pad: bool = Field(default=False, description="On iCE40: the pin is the PLL's own pad.")
 
 
-class Uart(BaseModel):
-    model_config = ConfigDict(frozen=True)
-
+class Uart(BaseModel, frozen=True):
     rx: Pin = Field(description="Where the FPGA receives.")
     tx: Pin
     baud: Annotated[int, whole(BAUD_RATES)] = Field(
@@ -61,10 +57,8 @@ class Uart(BaseModel):
     )
 
 
-class Programmer(BaseModel):
+class Programmer(BaseModel, frozen=True):
     """How openFPGALoader reaches the board."""
-
-    model_config = ConfigDict(frozen=True)
 
     board: LoaderName | None = None
     cable: LoaderName | None = None
@@ -73,10 +67,8 @@ class Programmer(BaseModel):
     select: Literal["serial", "address", "none"] = Field(default="serial", description="How one cable is picked.")
 
 
-class Board(BaseModel):
+class Board(BaseModel, frozen=True):
     """A kind of board. It travels whole, so any worker can build for one that only its owner's file describes."""
-
-    model_config = ConfigDict(frozen=True)
 
     name: Annotated[Word, spelt(str.lower, WORD_RULE)]
     device: Annotated[Word, DEVICE] = Field(description="As `find_device` names it.")
@@ -85,9 +77,7 @@ class Board(BaseModel):
     programmer: Programmer
 
 
-class AttachedBoard(BaseModel):
-    model_config = ConfigDict(frozen=True)
-
+class AttachedBoard(BaseModel, frozen=True):
     id: Word = Field(description="Unique on its worker: the USB serial number of a physical board.")
     board: Board | None = Field(description="Null for a virtual board, which runs what was built for any kind.")
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import yaml
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, Field
 
 from ..basics.blocks import spelt
 from ..basics.problems import InvalidInputError, describe, invalid, nearest
@@ -26,28 +26,22 @@ _LONGEST_PART = 60
 _EXAMPLE = "xc7a100tcsg324-2"
 
 
-class Resources(BaseModel):
-    model_config = ConfigDict(frozen=True)
-
+class Resources(BaseModel, frozen=True):
     luts: int = 0
     ffs: int = 0
     dsps: int = 0
     brams: int | float = 0
 
 
-class FigureSource(BaseModel):
+class FigureSource(BaseModel, frozen=True):
     """Where one of a device's figures comes from."""
-
-    model_config = ConfigDict(frozen=True)
 
     figure: str = Field(description="The device's field.", examples=["capacity"])
     estimate: bool = Field(description="True if no source gives the figure.")
     source: str = Field(description="Where the figure is given, or how the estimate was made.")
 
 
-class Device(BaseModel):
-    model_config = ConfigDict(frozen=True)
-
+class Device(BaseModel, frozen=True):
     name: str = Field(examples=["ecp5-85k"])
     vendor: str
     family: str = Field(examples=["ecp5"])

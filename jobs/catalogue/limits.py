@@ -1,6 +1,6 @@
 """The silicon's limits on the clock, which nextpnr does not apply. Their figures are in `devices.yaml`."""
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, Field
 
 CLOCK_TREE = "clock_tree"
 MULTIPLIER = "multiplier"
@@ -20,10 +20,8 @@ BLOCKS = {
 }
 
 
-class Limit(BaseModel):
+class Limit(BaseModel, frozen=True):
     """The fastest clock of one kind of block, in one speed grade."""
-
-    model_config = ConfigDict(frozen=True)
 
     block: str = Field(
         description=f"One of {', '.join(f'`{block}`' for block in BLOCKS)}. Later releases may add more."

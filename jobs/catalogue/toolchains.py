@@ -5,14 +5,12 @@ from pathlib import Path
 from typing import Literal
 
 import yaml
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel
 
 DEFAULT_STRATEGY = "default"
 
 
-class Capabilities(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid")
-
+class Capabilities(BaseModel, frozen=True, extra="forbid"):
     # `estimate` stops after synthesis. `place` synthesises once, and places that netlist once for each seed.
     # `implement` synthesises against the clock constraint, so each run is the whole flow, on the original sources.
     flow: Literal["estimate", "place", "implement"]

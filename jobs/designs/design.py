@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import cached_property
 from typing import Annotated
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, Field
 
 from ...hdl.ports import CLOCK
 from ...hdl.sources import TOP
@@ -24,9 +24,7 @@ _NAME = Typed(identifier, schema={"type": "string"})
 Paths = Annotated[tuple[str, ...], Typed(read_patterns, schema=_TEXTS)]
 
 
-class Git(BaseModel):
-    model_config = ConfigDict(frozen=True)
-
+class Git(BaseModel, frozen=True):
     url: str
     ref: str = "HEAD"
     path: Annotated[str, Typed(read_folder)] = Field(
@@ -39,10 +37,8 @@ def _read_git(field: str, value: object) -> Git:
     return read_block(Git, field, {"url": value} if isinstance(value, str) else value)
 
 
-class BoardTest(BaseModel):
+class BoardTest(BaseModel, frozen=True):
     """A trusted design's own way onto a board, in place of the harness."""
-
-    model_config = ConfigDict(frozen=True)
 
     top: Annotated[Identifier, _NAME]
     pins: Annotated[str, Typed(read_pattern)] = Field(
@@ -54,10 +50,8 @@ class BoardTest(BaseModel):
     files: Paths = Field(default=(), description="Other files that the command needs.")
 
 
-class Design(BaseModel):
+class Design(BaseModel, frozen=True):
     """As submitted, the lists may hold patterns. In a job they are paths, and `files` has exactly what is needed."""
-
-    model_config = ConfigDict(frozen=True)
 
     name: str
     top: Annotated[Identifier | None, _NAME] = Field(

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from typing import Annotated, Any
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, Field
 
 from ...hdl.description import Constant, Contract, Value
 from ..basics import values
@@ -67,10 +67,8 @@ Data = Annotated[str, Typed(_data)]
 Control = Annotated[str | None, Typed(_control)]
 
 
-class Interface(BaseModel):
+class Interface(BaseModel, frozen=True):
     """A field that names a port may also name a part of one, and a control its inverse: `not rst_n`."""
-
-    model_config = ConfigDict(frozen=True)
 
     n_bits: Amount = Field(default=None, description="By default, the width of `modulus`.")
     r_exponent: Amount = Field(default=None, description="By default `n_bits`; 0 for a plain product.")

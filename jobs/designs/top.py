@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, Field
 
 from ...hdl.ports import CLOCK, PORTS
 from ...hdl.sources import TOP
@@ -16,9 +16,7 @@ class Edge(NamedTuple):
     falling: bool = False
 
 
-class Port(BaseModel):
-    model_config = ConfigDict(frozen=True)
-
+class Port(BaseModel, frozen=True):
     name: Identifier
     direction: Literal["input", "output", "inout"]
     width: int = Field(ge=1)
@@ -27,9 +25,7 @@ class Port(BaseModel):
     idle: bool = Field(default=False, description="An output that the source ties off, or a spare one-bit input.")
 
 
-class Top(BaseModel):
-    model_config = ConfigDict(frozen=True)
-
+class Top(BaseModel, frozen=True):
     module: Identifier
     ports: tuple[Port, ...]
     clocks: tuple[Identifier, ...] = Field(description="The ports that are clocks. The first is the one that ranks.")

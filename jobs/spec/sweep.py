@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import product
 from typing import Annotated, Any
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, Field
 
 from ...hdl.catalogue import algorithms
 from ..basics import values
@@ -30,10 +30,8 @@ class Skipped(BaseModel):
     reason: str
 
 
-class SweepOptions(BaseModel):
+class SweepOptions(BaseModel, frozen=True):
     """What a document says beside the fields of its jobs."""
-
-    model_config = ConfigDict(frozen=True)
 
     name: str | None = None
     branch: str | None = None
@@ -47,7 +45,7 @@ class SweepOptions(BaseModel):
     priority: Annotated[int, whole(PRIORITIES)] = 0
 
 
-class SweepPlan(SweepOptions):
+class SweepPlan(SweepOptions, frozen=True):
     jobs: list[JobSpec] = []
     skipped: list[Skipped] = []
 

@@ -2,7 +2,7 @@
 
 from functools import cached_property
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel
 
 from ..basics.digests import json_digest
 from ..catalogue.boards import ANY, VIRTUAL
@@ -11,9 +11,7 @@ from ..catalogue.boards import ANY, VIRTUAL
 BOARD_HOST = "board"
 
 
-class BoardDemand(BaseModel):
-    model_config = ConfigDict(frozen=True)
-
+class BoardDemand(BaseModel, frozen=True):
     # A kind of board, `any` physical one that carries the device, or `virtual`.
     name: str
     device: str | None = None
@@ -33,10 +31,8 @@ class BoardDemand(BaseModel):
         return f"a board with {self.device}" if self.name == ANY else f"a board {self.name} with {self.device}"
 
 
-class Route(BaseModel):
+class Route(BaseModel, frozen=True):
     """What a task demands of a worker."""
-
-    model_config = ConfigDict(frozen=True)
 
     toolchain: str
     family: str | None = None
