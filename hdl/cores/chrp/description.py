@@ -2,6 +2,22 @@
 
 from ...description import Algorithm, Config, Constant, Contract, Core, Demand, Multipliers, Parameter, ceil_div
 
+PAPER = (
+    'H. Li, S. Ren, W. Wang, J. Zhang and X. Wang, "A Low-Cost High-Performance Montgomery Modular Multiplier '
+    'Based on Pipeline Interleaving for IoT Devices", Electronics 12, 3241, 2023'
+)
+WORD = Parameter(
+    "w",
+    "bits in a word of Y and p, at least k; by default 24, or k if that is more",
+    24,
+    range(2, 65),
+    default_for=lambda config: max(24, config.k),
+)
+
+
+def refuse_narrow_word(config: Config) -> str | None:
+    return "w must be at least k" if config.number("w") < config.k else None
+
 
 def _build(config: Config) -> Core:
     n_bits, k, w = config.n_bits, config.k, config.number("w")
@@ -34,10 +50,7 @@ def _build(config: Config) -> Core:
 ALGORITHM = Algorithm(
     name="chrp",
     title="Classic high-radix pipeline",
-    citation=(
-        'H. Li, S. Ren, W. Wang, J. Zhang and X. Wang, "A Low-Cost High-Performance Montgomery Modular Multiplier '
-        'Based on Pipeline Interleaving for IoT Devices", Electronics 12, 3241, 2023 (its baseline, algorithm 2)'
-    ),
+    citation=f"{PAPER} (its baseline, algorithm 2)",
     r="2^(kh), with h = ceil(N/k)+1",
     inputs="below 2p",
     output="below 2p",
@@ -46,15 +59,7 @@ ALGORITHM = Algorithm(
     "the next product waits for the end of a round of the ring",
     k=range(2, 65),
     default_k=16,
-    parameters=(
-        Parameter(
-            "w",
-            "bits in a word of Y and p, at least k; by default 24, or k if that is more",
-            24,
-            range(2, 65),
-            default_for=lambda config: max(24, config.k),
-        ),
-    ),
+    parameters=(WORD,),
     build=_build,
-    refuse=lambda config: "w must be at least k" if config.number("w") < config.k else None,
+    refuse=refuse_narrow_word,
 )

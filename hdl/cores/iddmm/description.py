@@ -14,6 +14,11 @@ from ...description import (
     ceil_div,
 )
 
+PAPER = (
+    'M. Morales-Sandoval and A. Diaz Perez, "Novel algorithms and hardware architectures for Montgomery '
+    'Multiplication over GF(p)"'
+)
+
 
 def _build(config: Config) -> Core:
     n_bits, k = config.n_bits, config.k
@@ -47,10 +52,7 @@ def _build(config: Config) -> Core:
 ALGORITHM = Algorithm(
     name="iddmm",
     title="Iterative digit-digit multiplier",
-    citation=(
-        'M. Morales-Sandoval and A. Diaz Perez, "Novel algorithms and hardware architectures for Montgomery '
-        'Multiplication over GF(p)"'
-    ),
+    citation=PAPER,
     r="2^(kn), with n = ceil(N/k); 2^(k(n+1)) if chainable",
     inputs="below p; below 2p if chainable",
     output="below 2p",

@@ -2,6 +2,7 @@
 
 from ...description import Config, ceil_div
 from ...evidence import Counterexample, Edit, Erratum, Evidence, Fault, grid
+from ...operations.product import raw_product
 
 _PAPER_K = (2, 4, 8, 16, 32, 64)
 
@@ -12,24 +13,13 @@ def _source_cycles(config: Config) -> int:
     return (n + config.number("chainable")) * (n + 2 + stages)
 
 
-def _passes(config: Config, p: int, x: int, y: int, count: int) -> int:
-    """The recurrence, for `count` digits of Y."""
-    base = 1 << config.k
-    total = 0
-    for i in range(count):
-        total += x * (y // base**i % base)
-        total = (total + -total * pow(p, -1, base) % base * p) // base
-    return total
-
-
 def _one_pass_more(config: Config, p: int, x: int, y: int) -> int:
-    return _passes(config, p, x, y, ceil_div(config.n_bits, config.k) + 1)
+    return raw_product(p, x, y, config.k * (ceil_div(config.n_bits, config.k) + 1))
 
 
-def _operands_cut_to_n_digits(config: Config, p: int, x: int, y: int) -> int:
-    n = ceil_div(config.n_bits, config.k)
-    limit = 1 << (config.k * n)
-    return _passes(config, p, x % limit, y % limit, n + 1)
+def operands_cut_to_n_digits(config: Config, p: int, x: int, y: int) -> int:
+    limit = 1 << (config.k * ceil_div(config.n_bits, config.k))
+    return _one_pass_more(config, p, x % limit, y % limit)
 
 
 EVIDENCE = Evidence(
@@ -79,7 +69,7 @@ EVIDENCE = Evidence(
             Fault(
                 Config(256, 16, 2, {"chainable": True}),
                 Counterexample(Config(4, 2, 1, {"chainable": True}), p=9, x=2, y=16, faulty=0),
-                model=_operands_cut_to_n_digits,
+                model=operands_cut_to_n_digits,
             ),
         ),
         Erratum(

@@ -1,6 +1,7 @@
 """IMM, the digit-serial multiplier from which IDDMM is derived."""
 
 from ...description import Algorithm, Config, Constant, Contract, Core, Demand, Multipliers, ceil_div
+from ..iddmm.description import PAPER
 
 
 def _build(config: Config) -> Core:
@@ -37,10 +38,7 @@ def _tiles(config: Config) -> tuple[Multipliers, ...]:
 ALGORITHM = Algorithm(
     name="imm",
     title="Iterative digit-serial multiplier",
-    citation=(
-        "C. Walter's algorithm, as listed by M. Morales-Sandoval and A. Diaz Perez, \"Novel algorithms and hardware "
-        'architectures for Montgomery Multiplication over GF(p)"'
-    ),
+    citation=f"C. Walter's algorithm, as listed by {PAPER}",
     r="2^(k(n+1)), with n = ceil(N/k)",
     inputs="below 2p",
     output="below 2p",

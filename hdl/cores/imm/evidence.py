@@ -2,27 +2,13 @@
 
 from ...description import Config, ceil_div
 from ...evidence import Counterexample, Edit, Erratum, Evidence, Fault
-
-
-def _iterations(config: Config, p: int, x: int, y: int) -> int:
-    """The listing's n+1 iterations."""
-    base = 1 << config.k
-    total = 0
-    for i in range(ceil_div(config.n_bits, config.k) + 1):
-        total += x * (y // base**i % base)
-        total = (total + -total * pow(p, -1, base) % base * p) // base
-    return total
+from ...operations.product import raw_product
+from ..iddmm.evidence import operands_cut_to_n_digits
 
 
 def _n_iterations(config: Config, p: int, x: int, y: int) -> int:
     """What the listing's header promises: R = 2^(kn)."""
-    r = 1 << (config.k * ceil_div(config.n_bits, config.k))
-    return (x * y + -x * y * pow(p, -1, r) % r * p) // r
-
-
-def _operands_cut_to_n_digits(config: Config, p: int, x: int, y: int) -> int:
-    limit = 1 << (config.k * ceil_div(config.n_bits, config.k))
-    return _iterations(config, p, x % limit, y % limit)
+    return raw_product(p, x, y, config.k * ceil_div(config.n_bits, config.k))
 
 
 EVIDENCE = Evidence(
@@ -51,7 +37,7 @@ EVIDENCE = Evidence(
             Fault(
                 Config(256, 16, 2),
                 Counterexample(Config(4, 2), p=9, x=2, y=16, faulty=0),
-                model=_operands_cut_to_n_digits,
+                model=operands_cut_to_n_digits,
             ),
         ),
         Erratum(

@@ -1,6 +1,7 @@
 """The interleaved pipeline, IP-MWR2^kMM."""
 
-from ...description import Algorithm, Config, Constant, Contract, Core, Demand, Multipliers, Parameter, ceil_div
+from ...description import Algorithm, Config, Constant, Contract, Core, Demand, Multipliers, ceil_div
+from ..chrp.description import PAPER, WORD, refuse_narrow_word
 
 
 def _build(config: Config) -> Core:
@@ -35,10 +36,7 @@ def _build(config: Config) -> Core:
 ALGORITHM = Algorithm(
     name="interleaved",
     title="Interleaved pipeline",
-    citation=(
-        'H. Li, S. Ren, W. Wang, J. Zhang and X. Wang, "A Low-Cost High-Performance Montgomery Modular Multiplier '
-        'Based on Pipeline Interleaving for IoT Devices", Electronics 12, 3241, 2023'
-    ),
+    citation=PAPER,
     r="2^(kh), with h = ceil(N/k)+1",
     inputs="below 2p",
     output="below 2p",
@@ -46,15 +44,7 @@ ALGORITHM = Algorithm(
     cycles="2g+4h-3, with g = 2*ceil((N+2)/(2w)); independent products start every 4h+1",
     k=range(2, 65),
     default_k=16,
-    parameters=(
-        Parameter(
-            "w",
-            "bits in a word of Y and p, at least k; by default 24, or k if that is more",
-            24,
-            range(2, 65),
-            default_for=lambda config: max(24, config.k),
-        ),
-    ),
+    parameters=(WORD,),
     build=_build,
-    refuse=lambda config: "w must be at least k" if config.number("w") < config.k else None,
+    refuse=refuse_narrow_word,
 )

@@ -1,6 +1,7 @@
 """MWR2^kMM, the word-serial multiplier with Booth digits."""
 
 from ...description import RAM, Algorithm, Config, Constant, Contract, Core, Demand, Multipliers, Parameter, ceil_div
+from ..iddmm.description import PAPER
 
 
 def _build(config: Config) -> Core:
@@ -39,10 +40,7 @@ def _refuse(config: Config) -> str | None:
 ALGORITHM = Algorithm(
     name="mwr2kmm",
     title="Word-serial high-radix multiplier with Booth digits",
-    citation=(
-        "A. F. Tenca, G. Todorov and Ç. K. Koç's algorithm, as listed by M. Morales-Sandoval and A. Diaz Perez, "
-        '"Novel algorithms and hardware architectures for Montgomery Multiplication over GF(p)"'
-    ),
+    citation=f"A. F. Tenca, G. Todorov and Ç. K. Koç's algorithm, as listed by {PAPER}",
     r="2^(kD), with D = ceil((N+1)/k)",
     inputs="below p",
     output="below p",

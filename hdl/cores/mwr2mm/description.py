@@ -1,6 +1,7 @@
 """MWR2MM, the word-serial radix-2 multiplier."""
 
 from ...description import RAM, Algorithm, Config, Contract, Core, Demand, Parameter, ceil_div
+from ..iddmm.description import PAPER
 
 
 def _build(config: Config) -> Core:
@@ -22,10 +23,7 @@ def _build(config: Config) -> Core:
 ALGORITHM = Algorithm(
     name="mwr2mm",
     title="Multiple-word radix-2 multiplier",
-    citation=(
-        "Tenca and Koç's algorithm, as listed by M. Morales-Sandoval and A. Diaz Perez, \"Novel algorithms and "
-        'hardware architectures for Montgomery Multiplication over GF(p)"'
-    ),
+    citation=f"Tenca and Koç's algorithm, as listed by {PAPER}",
     r="2^N",
     inputs="below p",
     output="below 2p",

@@ -1,6 +1,7 @@
 """R2MM, the plain radix-2 multiplier."""
 
 from ...description import Algorithm, Config, Contract, Core, Demand
+from ..iddmm.description import PAPER
 
 
 def _build(config: Config) -> Core:
@@ -19,10 +20,7 @@ def _build(config: Config) -> Core:
 ALGORITHM = Algorithm(
     name="r2mm",
     title="Radix-2 multiplier",
-    citation=(
-        'As listed by M. Morales-Sandoval and A. Diaz Perez, "Novel algorithms and hardware architectures for '
-        'Montgomery Multiplication over GF(p)"'
-    ),
+    citation=f"As listed by {PAPER}",
     r="2^N",
     inputs="below p",
     output="below p",
