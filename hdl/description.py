@@ -92,7 +92,10 @@ class Contract:
 
     @property
     def chains(self) -> bool:
-        return self.output_bound <= self.input_bound if self.adapted else self.chain_bits >= self.n_bits
+        """Whether results can be fed back with any modulus of `n_bits`."""
+        if self.adapted:
+            return self.output_bound <= self.input_bound
+        return self.chain_bits >= self.n_bits
 
     @property
     def operand_words(self) -> int:
@@ -151,7 +154,7 @@ class Core:
 
 @dataclass(frozen=True)
 class Algorithm:
-    """The description that a folder under `hdl/` exports as `ALGORITHM`."""
+    """The description that a folder under `hdl/cores/` exports as `ALGORITHM`."""
 
     name: str
     title: str

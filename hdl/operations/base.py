@@ -30,7 +30,8 @@ class Operation(ABC):
     def edge_cases(self, contract: Contract, p: int, x: int, y: int) -> list[tuple[int, int]]:
         """The pairs that show the most faults, of which some have one of these two random operands."""
         top_x, top_y = self.largest(contract, p)
-        power, ones = 1 << (top_x.bit_length() - 1), (1 << top_y.bit_length() >> 1) - 1 if top_y else 0
+        power = 2 ** (top_x.bit_length() - 1)
+        ones = 2 ** (top_y.bit_length() - 1) - 1 if top_y else 0
         return [(top_x, top_y), (0, y), (p - 1, 1), (power, power), (x, 0), (1, 1), (top_x, ones), (1, p - 1)]
 
     def end_of_chain(self, contract: Contract, p: int, x: int, y: int, feedback: Feedback, length: int) -> int:

@@ -20,7 +20,7 @@ class Product(Operation):
         return raw if contract.raw else raw % p
 
     def end_of_chain(self, contract: Contract, p: int, x: int, y: int, feedback: Feedback, length: int) -> int:
-        """By one power, since a board runs millions of products in a chain."""
+        """The residue after a chain, by one power, since a board runs millions of products in one."""
         moving, fixed = (x, y) if feedback == Feedback.X else (y, x)
         return moving * pow(fixed * pow(2, -contract.r_exponent, p), length, p) % p
 

@@ -8,29 +8,16 @@ from .answers import AlgorithmInfo, ParameterInfo
 
 def algorithm_info(algorithm: Algorithm) -> AlgorithmInfo:
     contract = algorithm.core(Config(DEFAULT_N_BITS, algorithm.default_k, max(algorithm.versions))).contract
-    return AlgorithmInfo(
-        name=algorithm.name,
-        title=algorithm.title,
-        citation=algorithm.citation,
-        operation=contract.operation,
-        n_bits=describe(algorithm.n_bits),
-        k=describe(algorithm.k),
-        default_k=algorithm.default_k,
-        versions=list(algorithm.versions),
-        params=[
-            ParameterInfo(
-                name=parameter.name,
-                summary=parameter.summary,
-                default=None if parameter.default_for else parameter.default,
-                allowed=describe(parameter.choices),
-                versions=[version for version in parameter.versions if version in algorithm.versions],
-            )
-            for parameter in algorithm.parameters
-        ],
-        r=algorithm.r,
-        inputs=algorithm.inputs,
-        output=algorithm.output,
-        chaining=algorithm.chaining,
-        cycles=algorithm.cycles,
-        constant_time=contract.constant_time,
-    )
+    params = [
+        ParameterInfo(
+            name=parameter.name,
+            summary=parameter.summary,
+            default=None if parameter.default_for else parameter.default,
+            allowed=describe(parameter.choices),
+            versions=[version for version in parameter.versions if version in algorithm.versions],
+        )
+        for parameter in algorithm.parameters
+    ]
+    choices = {"n_bits": describe(algorithm.n_bits), "k": describe(algorithm.k), "params": params}
+    promises = {"operation": contract.operation, "constant_time": contract.constant_time}
+    return AlgorithmInfo.model_validate(vars(algorithm) | choices | promises)

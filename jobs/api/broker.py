@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from ..basics.problems import InvalidInputError, Problem
+from ..basics.problems import refused
 from .protocol import WAKE_QUEUE
 
 if TYPE_CHECKING:
@@ -17,7 +17,7 @@ def celery_app(broker_url: str) -> "Celery":
     if not broker_url.startswith(("redis://", "rediss://")):
         allowed = "redis://:PASSWORD@HOST:PORT/0, or rediss:// for TLS"
         message = f"MONTBENCH_BROKER_URL is not a Redis URL. Allowed: {allowed}."
-        raise InvalidInputError(Problem(field="MONTBENCH_BROKER_URL", message=message, allowed=allowed))
+        raise refused("MONTBENCH_BROKER_URL", message, allowed=allowed)
     app = Celery("montbench", broker=broker_url, set_as_current=False)
     app.conf.update(
         # Every worker hears every wake-up, since only a claim can tell which of them may take the work.

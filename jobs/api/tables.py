@@ -34,7 +34,7 @@ def job_row(job: Job) -> dict[str, Any]:
             for name in _RANGED
             for end, value in zip(("min", "max"), job.ranges.get(name, (None, None)), strict=True)
         },
-        "seeds_placed": sum(run.metrics is not None and run.counted for run in job.runs),
+        "seeds_placed": len([run for run in job.runs if run.metrics and run.counted]),
         "operation": job.core and job.core.operation,
         "r_exponent": job.core and job.core.r_exponent,
         "tools": tool_versions(job.tools),

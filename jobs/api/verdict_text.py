@@ -17,7 +17,7 @@ _STATES = {
 
 
 def metric_name(metric: str) -> str:
-    """As it stands inside a sentence."""
+    """A metric's label, as it stands inside a sentence."""
     label = METRICS[metric].label if metric in METRICS else metric
     return label.lower() if label.istitle() else label
 
@@ -30,13 +30,14 @@ def change_text(metric: str, before: Number | None, after: Number | None) -> str
 
 
 def size_text(finding: Finding) -> str:
-    """Such as "-5.2% (-6.9% to -3.6%)"."""
+    """The size of a change with its interval, such as "-5.2% (-6.9% to -3.6%)"."""
     if finding.change_percent is None:
         return ""
-    low, high = finding.interval_percent or (finding.change_percent, finding.change_percent)
-    exact = low == high and finding.seeds is None
-    interval = "" if exact or finding.interval_percent is None else f" ({low:+.1f}% to {high:+.1f}%)"
-    return f"{finding.change_percent:+.1f}%{interval}"
+    size = f"{finding.change_percent:+.1f}%"
+    if finding.interval_percent is None:
+        return size
+    low, high = finding.interval_percent
+    return size if low == high and finding.seeds is None else f"{size} ({low:+.1f}% to {high:+.1f}%)"
 
 
 def finding_text(finding: Finding) -> str:
@@ -56,18 +57,16 @@ def source_text(source: Source) -> str:
 
 
 def cause_lines(cause: Cause, most: int = 20) -> list[str]:
-    """`most` bounds the commits and the modules that are listed."""
+    """What lies between the two sides of a change, with at most `most` commits and as many modules."""
     if cause.before is None:
         return [f"At {source_text(cause.after.source)}."]
     commits = [f"  {commit.id[:10]} {commit.subject} ({commit.author})" for commit in cause.commits]
     lines = [f"From {source_text(cause.before.source)} to {source_text(cause.after.source)}.", *_some(commits, most)]
     for name, side in (("before", cause.before), ("after", cause.after)):
-        lines += [f"Critical path {name}: {path_text(side.critical_path)}"] if side.critical_path else []
-    if (
-        cause.before.modules
-        and cause.after.modules
-        and (modules := _module_lines(cause.before.modules, cause.after.modules))
-    ):
+        if side.critical_path:
+            lines.append(f"Critical path {name}: {path_text(side.critical_path)}")
+    before, after = cause.before.modules, cause.after.modules
+    if before and after and (modules := _module_lines(before, after)):
         lines += ["Area by module:", *_some(modules, most)]
     return [printable(line) for line in lines]
 
@@ -80,18 +79,19 @@ def caveat_lines(before: list[Caveat], after: list[Caveat]) -> list[str]:
 
 
 def printable(text: str) -> str:
-    """Commit subjects and tools' messages may hold anything, which must not reach a terminal or an XML file."""
+    """Blanks out what must not reach a terminal or an XML file. Commit subjects and tools' messages may hold it."""
     return "".join(letter if letter.isprintable() or letter == "\n" else " " for letter in text)
 
 
 def path_text(steps: list[PathStep]) -> str:
     logic = sum(step.kind == "logic" for step in steps)
     delay = sum(step.delay_ns for step in steps)
-    return f"{steps[0].name} to {steps[-1].name}, {delay:.2f} ns through {logic} cell{'s' * (logic != 1)}"
+    cells = "1 cell" if logic == 1 else f"{logic} cells"
+    return f"{steps[0].name} to {steps[-1].name}, {delay:.2f} ns through {cells}"
 
 
 def _module_lines(before: dict[str, Resources], after: dict[str, Resources]) -> list[str]:
-    """Those that changed, the largest change first."""
+    """A line for each module whose area changed, the largest change first."""
     changes: list[tuple[Number, str]] = []
     for path in before | after:
         old, new = (dict(side.get(path, Resources())) for side in (before, after))

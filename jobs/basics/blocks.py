@@ -13,7 +13,7 @@ from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin
 from pydantic import BaseModel, ValidationError
 
 from . import values
-from .problems import InvalidInputError, Problem, invalid
+from .problems import InvalidInputError, invalid, refused
 
 Model = TypeVar("Model", bound=BaseModel)
 # Takes the path of a field and what was typed for it. Raises `InvalidInputError`.
@@ -32,6 +32,7 @@ class Typed:
 
 
 def whole(choices: Sequence[int]) -> Typed:
+    """A field that is a whole number, and one of these."""
     bounds = {"minimum": choices[0], "maximum": choices[-1]} if isinstance(choices, range) else {"enum": list(choices)}
     return Typed(partial(values.integer, choices=choices), schema={"type": "integer", **bounds})
 
@@ -46,7 +47,7 @@ def one_of(names: Sequence[str]) -> Typed:
 
 
 def spelt(spell: Callable[[str], str], allowed: str | None = None) -> Typed:
-    """Text, which `spell` brings into the one form that the field holds."""
+    """A field of text, which `spell` brings into the one form that the field holds."""
     return Typed(lambda path, value: spell(values.text(path, value)), allowed, {"type": "string"})
 
 
@@ -77,11 +78,12 @@ def read_block(model: type[Model], path: str, value: object) -> Model:
 
 
 def inside(path: str, name: str) -> str:
+    """The path of a field of the block at `path`."""
     return f"{path}.{name}" if path else name
 
 
 def required(path: str, what: str = "this field") -> InvalidInputError:
-    return InvalidInputError(Problem(field=path, message=f"{path}: {what} is required."))
+    return refused(path, f"{path}: {what} is required.")
 
 
 def _typed(kind: Any, metadata: Sequence[object]) -> Typed:

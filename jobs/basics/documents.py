@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 
 import yaml
 
-from .problems import InvalidInputError, Problem, invalid
+from .problems import InvalidInputError, invalid, refused
 
 _MOST_MERGED_KEYS = 1000
 
@@ -49,7 +49,8 @@ def load_document(data: bytes) -> Any:
         place = error.problem_mark
         where = f" at line {place.line + 1}, column {place.column + 1}" if place else ""
         hint = " (indent with spaces, not tabs)" if "'\\t'" in str(error.problem) else ""
-        hint += " (a comment starts with #, not //)" if re.search(r"^\s*(//|/\*)", text, re.MULTILINE) else ""
+        if re.search(r"^\s*(//|/\*)", text, re.MULTILINE):
+            hint += " (a comment starts with #, not //)"
         raise _unreadable(f"{error.context + ', ' if error.context else ''}{error.problem}{where}{hint}") from None
     except RecursionError:
         raise _unreadable("it is nested too deeply") from None
@@ -79,4 +80,4 @@ def _unique(pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:
 
 def _unreadable(reason: str) -> InvalidInputError:
     text = reason.encode(errors="replace").decode()[:300]
-    return InvalidInputError(Problem(field="document", message=f"The document is not valid YAML or JSON: {text}."))
+    return refused("document", f"The document is not valid YAML or JSON: {text}.")

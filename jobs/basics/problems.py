@@ -1,6 +1,7 @@
 """Bad input, said in a way that lets the user mend it: the field, its value, what is allowed and the nearest choice."""
 
 import difflib
+import json
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -25,6 +26,11 @@ class InvalidInputError(ValueError):
         super().__init__("\n".join(problem.message for problem in self.problems))
 
 
+def refused(field: str, message: str, **details: Any) -> InvalidInputError:
+    """The error with a message of its own. `details` are the other fields of its `Problem`."""
+    return InvalidInputError(Problem(field=field, message=message, **details))
+
+
 def invalid(
     field: str, value: object, reason: str, allowed: str | None = None, suggestion: object = None
 ) -> InvalidInputError:
@@ -34,9 +40,7 @@ def invalid(
         message += f" Allowed: {allowed}."
     if suggestion is not None:
         message += f" Did you mean {echo(suggestion)}?"
-    return InvalidInputError(
-        Problem(field=field, value=_plain(value), message=message, allowed=allowed, suggestion=suggestion)
-    )
+    return refused(field, message, value=_plain(value), allowed=allowed, suggestion=suggestion)
 
 
 def not_one_of(field: str, value: object, choices: Sequence[Any], reason: str = "is not allowed") -> InvalidInputError:
@@ -70,8 +74,10 @@ def echo(value: object) -> str:
 
 def _plain(value: object) -> object:
     """A value that is safe to repeat in JSON. Nested ones are only named, since YAML aliases can make them vast."""
-    if isinstance(value, dict | list):
-        return "a mapping" if isinstance(value, dict) else "a list" if value else "[]"
+    if isinstance(value, dict):
+        return "a mapping"
+    if isinstance(value, list):
+        return "a list" if value else "[]"
     if isinstance(value, int) and value.bit_length() > 63:
         return _clip(hex(value))
     if value is None or isinstance(value, int):
@@ -80,7 +86,7 @@ def _plain(value: object) -> object:
 
 
 def _word(value: object) -> str:
-    return str(value).lower() if isinstance(value, bool) else "null" if value is None else str(value)
+    return json.dumps(value) if value is None or isinstance(value, bool) else str(value)
 
 
 def _clip(text: str) -> str:

@@ -7,7 +7,7 @@ import unicodedata
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
-from .problems import InvalidInputError, Problem
+from .problems import InvalidInputError, refused
 from .text import as_text
 
 _SEPARATORS = ",;\t"
@@ -30,7 +30,7 @@ class Sheet:
 
 
 def unreadable(message: str) -> InvalidInputError:
-    return InvalidInputError(Problem(field="file", message=message))
+    return refused("file", message)
 
 
 def read_sheet(data: bytes, is_header: Callable[[list[str]], bool], wanted: str) -> Sheet:
@@ -44,10 +44,8 @@ def read_sheet(data: bytes, is_header: Callable[[list[str]], bool], wanted: str)
         rows: list[tuple[int, list[str]]] = []
         fault = None
         try:
-            for number, cells in enumerate(
-                csv.reader(io.StringIO(text, newline=""), delimiter=separator, strict=True), 1
-            ):
-                rows.append((number, [cell.strip() for cell in cells]))
+            for cells in csv.reader(io.StringIO(text, newline=""), delimiter=separator, strict=True):
+                rows.append((len(rows) + 1, [cell.strip() for cell in cells]))
         except csv.Error as error:
             fault = error
         start = next((index for index, (_, cells) in enumerate(rows[:_MOST_TITLE_ROWS]) if is_header(cells)), None)
@@ -61,7 +59,7 @@ def read_sheet(data: bytes, is_header: Callable[[list[str]], bool], wanted: str)
 
 
 def decimal_mark(counts: Iterable[str], measures: Iterable[str]) -> str | None:
-    """What the cells show it to be, if any does. `counts` are those that are whole numbers."""
+    """The decimal mark that the cells show, if any does. `counts` are those that are whole numbers."""
     shown: dict[str, str] = {}
     for cells, whole in ((counts, True), (measures, False)):
         for cell in (text.translate(_SPACES).lower() for text in cells):
@@ -76,7 +74,7 @@ def decimal_mark(counts: Iterable[str], measures: Iterable[str]) -> str | None:
 
 
 def read_number(cell: str, mark: str | None, separator: str) -> float:
-    """Raises `ValueError`, with the reason."""
+    """The number in a cell, by the sheet's decimal mark if it is known. Raises `ValueError`, with the reason."""
     text = cell.translate(_SPACES).lower()
     usual = {",": ".", ";": ","}.get(separator)
     if mark is None and _EITHER.fullmatch(text) and not (usual and usual in text):

@@ -75,8 +75,10 @@ def mapping(field: str, value: object, known: Iterable[str] | None = None, keep_
     entries: dict[str, Any] = {}
     for key, item in value.items():
         spelt = text(field or "document", key)
-        spelt = spelt if keep_case else spelt.lower()
-        spelt = spelt if known is None else spelt.replace("-", "_")
+        if not keep_case:
+            spelt = spelt.lower()
+        if known is not None:
+            spelt = spelt.replace("-", "_")
         path = f"{field}.{spelt}".lstrip(".")
         if known is not None and spelt not in known:
             raise unknown_name(path, spelt, item, known)

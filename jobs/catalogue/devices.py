@@ -128,7 +128,7 @@ def has_four_input_luts(device: Device) -> bool:
 
 
 def known_device(text: str) -> Device | None:
-    """For stored jobs: an imported one may be for a part of any family."""
+    """The device of a stored job, or None: an imported one may be for a part of any family."""
     try:
         return find_device(text)
     except InvalidInputError:
@@ -136,7 +136,7 @@ def known_device(text: str) -> Device | None:
 
 
 def from_part(text: str) -> Device | None:
-    """Only for a full part string: a catalogue name such as `xc7a35t` would imply a package and a speed grade."""
+    """The device of a full part string. A name such as `xc7a35t` is none: it would imply a package and a grade."""
     return _from_part(text.strip()) if len(text) <= _LONGEST_PART else None
 
 

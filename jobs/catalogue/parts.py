@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Part:
-    """`text` is the one spelling that the vendor's tool takes."""
+    """The pieces of a part string. `text` is the one spelling that the vendor's tool takes."""
 
     text: str
     die: str
@@ -59,7 +59,7 @@ def _ice40(text: str, dies: str) -> Part | None:
 
 
 def _amd(text: str, die: str, package: str, speed: str, temperature: str) -> dict[str, str] | None:
-    """Tools put the package first, and an order code the speed grade. Reports often leave out the `xc`."""
+    """The pieces of an AMD part. Tools put the package first, an order code the grade. Reports may lack the `xc`."""
     die, package = f"(?P<maker>xc|xa|xqr?)?{die}", f"(?P<package>{package})"
     temperature = f"(?:-?(?P<temperature>{temperature}))?"
     found = _first(
@@ -94,7 +94,9 @@ def _ise(text: str, dies: str) -> Part | None:
 
 def _series7(text: str, dies: str) -> Part | None:
     spartan = re.match("(?:x[ca])?7s", text)
-    letters = "4" if spartan else "2,3" if text.startswith("xq") else "3"
+    letters = "4" if spartan else "3"
+    if text.startswith("xq"):
+        letters = "2,3"
     grades = r"\d(?:[iqm]l|[lgqm])?"
     found = _amd(text, f"(?P<die>{dies})(?P<low>[il]?)", rf"[a-z]{{{letters}}}\d+", grades, "[ceiqm]")
     if not found:

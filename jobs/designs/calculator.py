@@ -30,7 +30,7 @@ class Scanner:
 
 
 class Calculator(ABC):
-    """Raises `ValueError` for text that is no expression, or that uses an operator or a function which it lacks."""
+    """Works out one expression. Raises `ValueError` for other text, or for an operator or function that it lacks."""
 
     functions: ClassVar[Mapping[str, Callable[..., Any]]]
 

@@ -53,11 +53,13 @@ class Declaration:
 
     def __str__(self) -> str:
         typed = f"{self.name} : {self.type}" if self.vhdl else f"{self.type} {self.name}".lstrip()
-        return f"`{typed if self.is_typed or not self.default else f'{typed} = {self.default}'}`"[:120]
+        if self.default and not self.is_typed:
+            typed += f" = {self.default}"
+        return f"`{typed}`"[:120]
 
     @property
     def is_typed(self) -> bool:
-        """A Verilog string is also a vector, so only the type `string` rules a number out."""
+        """Whether its type fixes its kind. A Verilog string is also a vector, unless its type is `string`."""
         return bool(self.type) and (self.vhdl or self.kind != Kind.STRING or self.type == "string")
 
     @property
@@ -73,7 +75,7 @@ class Declaration:
 
 
 def declarations(top: Unit, params: Mapping[str, Value], contents: Mapping[str, bytes]) -> dict[str, Declaration]:
-    """For each name in `params`. Nothing is known of one that a macro declares."""
+    """The declaration of each name in `params`. Nothing is known of one that a macro declares."""
     fold = str.lower if top.vhdl else str
     spelt = {fold(name): name for name in top.parameters}
     numbers = _numbers(top, params)

@@ -54,7 +54,7 @@ def evaluate(field: str, expression: Expression, params: Mapping[str, Value], ch
 
 
 class _ExactCalculator(Calculator):
-    """It works in fractions, so that nothing is rounded unless it is asked to."""
+    """Calculates in fractions, so that only `ceil` and `floor` round."""
 
     functions: ClassVar = {"ceil": lambda x: Fraction(math.ceil(x)), "floor": lambda x: Fraction(math.floor(x))}
 

@@ -134,7 +134,7 @@ class Interface(BaseModel, frozen=True):
         }
 
     def contract(self, params: Mapping[str, Value]) -> Contract:
-        """Raises `InvalidInputError` if the interface does not go with these top-level parameters."""
+        """The contract under these top-level parameters. Raises `InvalidInputError` if they do not go with it."""
         numbers = {name: self.number(name, params) for name in _RANGES}
         modulus = modulus_value(self.modulus) if self.modulus else None
         n_bits = numbers["n_bits"] or (modulus or 0).bit_length()

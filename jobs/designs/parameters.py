@@ -42,13 +42,13 @@ Setting = bool | int | str | Bits | Literal
 
 
 def read_settings(top: Unit, params: Mapping[str, Value], contents: Mapping[str, bytes]) -> dict[str, Setting]:
-    """By declared name. Raises `InvalidInputError` for a value that does not suit, or that could mean two things."""
+    """The settings by declared name. Raises `InvalidInputError` for a value that does not suit, or is ambiguous."""
     declared = declarations(top, params, contents)
     return {declared[name].name: _Reading(name, value, declared[name]).setting() for name, value in params.items()}
 
 
 def parameter_caveats(top: Unit, params: Mapping[str, Value], contents: Mapping[str, bytes]) -> Iterator[Caveat]:
-    """For a number that may have been meant as too few bits."""
+    """A caveat for each decimal number that may have been meant as bits, with some left out."""
     for name, declared in declarations(top, params, contents).items():
         digits = str(params[name])
         if declared.written_in_bits and re.fullmatch("1[01]+", digits) and len(digits) != declared.width:
@@ -119,7 +119,7 @@ class _Reading:
         return self._refused(f"is ambiguous for {self.declared}", f"{other}, or '\"{self.text}\"' for that string")
 
     def _string(self) -> Setting:
-        """A number has lost its spelling by now, and the case of a truth value may be only YAML's habit."""
+        """The value as a string. A number has lost its spelling, and a truth value's case may be only YAML's habit."""
         default, typed = self.declared.default.strip('"'), self.declared.is_typed
         if isinstance(self.value, bool) and default.lower() in _TRUTH and not default.islower():
             raise self._ambiguous(self.text.upper() if default.isupper() else self.text.title())
@@ -142,7 +142,7 @@ class _Reading:
         return truth if self.declared.kind == Kind.BOOLEAN else Bits(str(int(truth)), single=True)
 
     def _vector(self) -> Setting:
-        """Digits are bits if there is one for each. As a decimal number, so many would not fit."""
+        """The value as a vector. Digits are bits if there is one for each, since so long a number would not fit."""
         width, digits = self.declared.width, self.text.strip('"').replace("_", "")
         if re.fullmatch("[01]+", digits):
             marked = self.text.startswith('"') or (digits.startswith("0") and len(digits) > 1)
@@ -176,14 +176,14 @@ class _Reading:
         return self._fitting(int(number))
 
     def _fitting(self, setting: Setting) -> Setting:
-        """Verilog would drop the upper bits without a word."""
+        """Refuses a number that is too wide, whose upper bits Verilog would drop without a word."""
         width = self.declared.width
         if isinstance(setting, int) and width and (setting if setting >= 0 else ~setting * 2).bit_length() > width:
             raise self._refused(f"does not fit {self.declared}", f"a number of at most {width} bits")
         return setting
 
     def _by_spelling(self) -> Setting:
-        """For a declaration that does not tell a number from a string."""
+        """The value as it is spelt, where the declaration does not tell a number from a string."""
         text, declared = self.text, self.declared
         if isinstance(self.value, int):
             return self.value
@@ -198,7 +198,7 @@ class _Reading:
         return self._word()
 
     def _word(self) -> Setting:
-        """Verilog makes a number of any string, so a word that was not meant as one would pass unnoticed."""
+        """A word as a truth value or a string. Verilog makes a number of any string, so one in doubt is refused."""
         text, declared = self.text, self.declared
         if (truth := _YAML_TRUTH.get(text.lower())) is not None:
             as_string = declared.has_string(text) or declared.has_string(_opposite(text))
@@ -216,7 +216,9 @@ def _opposite(word: str) -> str:
     """The other truth value, in the same case."""
     pairs = {"true": "false", "yes": "no", "on": "off"}
     other = (pairs | {no: yes for yes, no in pairs.items()})[word.lower()]
-    return other.upper() if word.isupper() else other.title() if word.istitle() else other
+    if word.isupper():
+        return other.upper()
+    return other.title() if word.istitle() else other
 
 
 def _whole_number(text: str) -> int | None:

@@ -65,7 +65,7 @@ def read_patterns(field: str, value: object) -> tuple[str, ...]:
 
 
 def read_defines(field: str, value: object) -> dict[str, str]:
-    """A mapping, or a list of NAME and NAME=VALUE."""
+    """Macros, from a mapping or from a list of NAME and NAME=VALUE."""
     if isinstance(value, dict):
         pairs = list(value.items())
     else:

@@ -3,8 +3,9 @@
 import posixpath
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from pathlib import PurePosixPath
 
-from ..basics.problems import InvalidInputError, Problem, describe, invalid
+from ..basics.problems import describe, invalid, refused
 from . import constraints
 from .design import Design
 from .outline import code_of, is_vhdl
@@ -13,7 +14,7 @@ from .selection import SOURCE_SUFFIXES, found, search_folders
 LISTED_ONLY = "is taken only through `git`, from a repository that the operator lists"
 # A vendor's tool reads some files unasked, such as start-up scripts and settings. None has one of these suffixes.
 _DATA_SUFFIXES = (".hex", ".mem", ".vmem", ".mif", ".coe", ".bin", ".dat", ".data", ".init", ".rom", ".txt", ".csv")
-_HEADER_SUFFIXES = (".h", ".inc", ".vi", ".def")
+_HARMLESS_SUFFIXES = (*SOURCE_SUFFIXES, ".h", ".inc", ".vi", ".def", *_DATA_SUFFIXES)
 
 _HARMLESS_TASKS = (
     r"signed|unsigned|clog2|bits|size|left|right|low|high|increment|(unpacked_)?dimensions|countones|countbits|"
@@ -45,8 +46,8 @@ _LEAVES = re.compile(r"(/|~/|\\\\|[A-Za-z]:[/\\]|\\(0?57|x2f))\S|(.*[/\\])?\.\.[
 def check_design(design: Design, contents: Mapping[str, bytes]) -> None:
     """Raises `InvalidInputError` for whatever could run code. The service applies this before it queues anything."""
     for path in contents:
-        if clash := next((folder for folder in _folders_of(path) if folder in contents), None):
-            raise invalid("design.files", clash, "is both a file and a folder")
+        if clash := next((folder for folder in PurePosixPath(path).parents if str(folder) in contents), None):
+            raise invalid("design.files", str(clash), "is both a file and a folder")
     if design.trusted:
         _check_command(design, contents)
         return
@@ -57,9 +58,10 @@ def check_design(design: Design, contents: Mapping[str, bytes]) -> None:
         if not path.lower().endswith(constraints.SUFFIXES):
             reason = f"is of a kind that may run code, so it {LISTED_ONLY}"
             raise invalid("design.constraints", path, reason, describe(constraints.SUFFIXES))
-        if refused := constraints.refusal(path, contents[path]):
-            message = f"{path}:{refused[0]}: {refused[1]} {LISTED_ONLY}. Others may give only plain constraints."
-            raise InvalidInputError(Problem(field="design.constraints", value=path, message=message))
+        if refusal := constraints.refusal(path, contents[path]):
+            line, what = refusal
+            message = f"{path}:{line}: {what} {LISTED_ONLY}. Others may give only plain constraints."
+            raise refused("design.constraints", message, value=path)
 
 
 def vendor_refusal(design: Design, contents: Mapping[str, bytes], values: Iterable[object]) -> str | None:
@@ -82,29 +84,24 @@ def _check_command(design: Design, contents: Mapping[str, bytes]) -> None:
             raise invalid("design.board_test.command", script, "is not a file of the repository", allowed)
 
 
-def _folders_of(path: str) -> Iterator[str]:
-    while path := posixpath.dirname(path):
-        yield path
-
-
 def _hazards(design: Design, contents: Mapping[str, bytes]) -> Iterator[str]:
     for path in contents:
-        if path not in design.constraints and not path.lower().endswith(
-            SOURCE_SUFFIXES + _HEADER_SUFFIXES + _DATA_SUFFIXES
-        ):
+        if path not in design.constraints and not path.lower().endswith(_HARMLESS_SUFFIXES):
             yield f"The file {path}, which is neither RTL nor a memory file,"
     folders, read = search_folders(design), list(design.sources)
     for path in read:
         text, vhdl = contents[path].decode("latin-1"), path in design.sources and is_vhdl(path)
         code = code_of(path if vhdl else "", contents[path])
         places = [(m.start(), what.format(m[0])) for what, p in _ANYWHERE.items() for m in re.finditer(p, text, re.I)]
-        for what, pattern in (_IN_VHDL if vhdl else _IN_VERILOG).items():
-            places += [(match.start(), what.format(match[0])) for match in re.finditer(pattern, code, re.I * vhdl)]
+        hazards, flags = (_IN_VHDL, re.I) if vhdl else (_IN_VERILOG, re.NOFLAG)
+        for what, pattern in hazards.items():
+            places += [(match.start(), what.format(match[0])) for match in re.finditer(pattern, code, flags)]
         for match in _STRING.finditer(code):
             named = list(found([match[2]], [posixpath.dirname(path), *folders], contents))
             read += [name for name in dict.fromkeys(named) if match[1] and name not in read]
             if _LEAVES.match(match[2]) and not named:
                 places.append((match.start(), f"the path {match[2][:100]}, which leaves the design's folder,"))
-        for offset, what in sorted(places)[:1]:
+        if places:
+            offset, what = min(places)
             line = text.count("\n", 0, offset) + 1
             yield f"{path}:{line}: {what}"

@@ -40,9 +40,9 @@ def select(design: Design, tree: Tree, mentioned: Iterable[str] = ()) -> tuple[D
             raise invalid(
                 "design.sources", path, "is not RTL; list other files under `data`", describe(SOURCE_SUFFIXES)
             )
-    test = design.board_test
     wanted = [path for paths in lists.values() for path in paths]
-    wanted += _expanded("design.board_test", (test.pins, *test.files), tree) if test else ()
+    if test := design.board_test:
+        wanted += _expanded("design.board_test", (test.pins, *test.files), tree)
     folders = search_folders(design.but(**lists))
     wanted += found([*mentioned, *design.defines.values()], folders, tree.paths)
     contents = _with_all_they_name(wanted, folders, tree, design.name)
@@ -85,7 +85,7 @@ def found(names: Iterable[str], folders: Sequence[str], paths: Collection[str]) 
 
 
 def _with_all_they_name(wanted: list[str], folders: list[str], tree: Tree, name: str) -> dict[str, bytes]:
-    """An include or a memory file is named by a string. Any string that names a file brings it along."""
+    """The contents of these files, and of any that a string in them names, as for an include or a memory file."""
     contents: dict[str, bytes] = {}
     size = 0
     while wanted:

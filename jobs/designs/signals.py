@@ -23,7 +23,7 @@ class Signal:
 
     def __str__(self) -> str:
         bits = f"[{self.bits[0]}:{self.bits[1]}]" if self.bits else ""
-        return f"{'not ' * self.inverted}{self.port}{bits}"
+        return f"not {self.port}{bits}" if self.inverted else self.port + bits
 
 
 def read_signal(field: str, value: object) -> Signal:
@@ -36,7 +36,7 @@ def read_signal(field: str, value: object) -> Signal:
 
 
 def read_constant(field: str, value: object) -> str:
-    """In one spelling."""
+    """What a port is to be given, such as `R^2 mod p`, in the one spelling that a spec holds."""
     text = values.text(field, value).replace("**", "^")
     inverse = text.replace(" ", "").lower().replace("p^-1", INVERSE)
     if inverse in (NEGATIVE_INVERSE, INVERSE):

@@ -62,7 +62,7 @@ class Published(BaseModel):
 
     @property
     def key(self) -> str:
-        """Of the work whose figures these are."""
+        """The key of the work whose figures these are."""
         return self.source if self.work == OWN else self.work
 
     @property
@@ -73,7 +73,7 @@ class Published(BaseModel):
 
     @property
     def family(self) -> str | None:
-        """Papers name a part or only its family."""
+        """The family of its device. Papers name a part, or only its family."""
         device = known_device(self.device or "") or known_device(f"xc{self.device}")
         return device.family if device else re.sub(r"[^a-z0-9]", "", (self.device or "").lower()) or None
 
@@ -128,7 +128,7 @@ def _column(title: str) -> str:
 
 
 def _columns(sheet: Sheet) -> list[str]:
-    """An unknown column of figures is refused, since they would be lost unnoticed. One of text joins the note."""
+    """The field of each column. Unknown text joins the note. Unknown figures are refused, or they would be lost."""
     names = [_column(title) for title in sheet.header]
     for index, (title, name) in enumerate(zip(sheet.header, names, strict=True)):
         figures = any(re.fullmatch(r"\d[\d.,]*", cell) for _, cells in sheet.rows for cell in cells[index : index + 1])
@@ -166,11 +166,12 @@ def _row(where: str, cells: dict[str, str], mark: str | None, separator: str) ->
         else:
             # Our own CSV puts an apostrophe before text that a spreadsheet would run.
             text = re.sub(r"^'(?=[=+@-])", "", " ".join(cell.split()))
-            if name == "note" and len(text) > _LONGEST_NOTE:
+            if name != "note":
+                fields[name] = values.text(f"{where}, {name}", text)
+            elif len(text) > _LONGEST_NOTE:
                 raise unreadable(f"{where}, note: this is longer than {_LONGEST_NOTE} characters.")
-            fields[name] = (
-                "".join(filter(str.isprintable, text)) if name == "note" else values.text(f"{where}, {name}", text)
-            )
+            else:
+                fields[name] = "".join(filter(str.isprintable, text))
     row = Published(**fields)
     return row.model_copy(update={"id": json_digest(row.model_dump())[:16]})
 

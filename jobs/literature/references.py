@@ -24,4 +24,5 @@ def reference_text(key: str) -> str:
     if not (entry := references().get(key)):
         return key
     *others, last = (author.partition(",")[0] for author in entry["author"].split(" and "))
-    return f"{', '.join(others)}{' and ' * bool(others)}{last}, \u201c{entry['title']}\u201d"
+    authors = f"{', '.join(others)} and {last}" if others else last
+    return f"{authors}, \u201c{entry['title']}\u201d"

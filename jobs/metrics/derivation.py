@@ -33,8 +33,9 @@ def derive(
             values[name] = _first_unknown(inputs) or metric.formula(*inputs)
         elif name not in values:
             values[name] = _aggregated(metric, [seed.get(name, absent) for seed in seeds] or [absent])
-    known = {name: _rounded(name, value) for name in METRICS if not isinstance(value := values[name], Unknown)}
-    unknown = {name: value.reason for name in METRICS if isinstance(value := values[name], Unknown)}
+    metrics = {name: values[name] for name in METRICS}
+    known = {name: _rounded(name, value) for name, value in metrics.items() if not isinstance(value, Unknown)}
+    unknown = {name: value.reason for name, value in metrics.items() if isinstance(value, Unknown)}
     return Metrics.model_validate(known), unknown
 
 

@@ -28,7 +28,7 @@ class Gate(Enum):
 
 @dataclass(frozen=True)
 class Metric:
-    """A stage measures it under its name, or else its `formula` derives it."""
+    """How one figure is named, found and compared. A stage measures it, or else its `formula` derives it."""
 
     label: str
     unit: str = ""

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from ..basics import values
 from ..basics.problems import invalid
+from ..metrics.derivation import whole_if_possible
 from ..metrics.registry import METRICS
 
 _WORDS = {True: ("at_least", "min"), False: ("at_most", "max")}
@@ -26,5 +27,4 @@ def _limit(field: str, value: object, at_least: bool) -> float:
             kind = "lower" if at_least else "upper"
             raise invalid(field, value, f"is not one {kind} limit", f"a number, or {{{_WORDS[at_least][0]}: NUMBER}}")
         (value,) = given.values()
-    limit = values.number(field, value, 0, 1e12)
-    return int(limit) if limit.is_integer() else limit
+    return whole_if_possible(values.number(field, value, 0, 1e12))

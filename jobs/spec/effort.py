@@ -14,7 +14,7 @@ _NETLIST_BUDGET = 20_000
 
 
 def vector_count(core: Core, hard: bool) -> int:
-    """All the vectors, unless a core is so slow or so wide that they would take minutes."""
+    """How many vectors check the RTL: all, unless a core is so slow or so wide that they would take minutes."""
     bits_per_operation = 1024 if hard else 64
     multipliers = sum(group.count * group.a_bits * group.b_bits for group in core.demand.multipliers)
     weight = 1 + core.demand.flip_flops / 256 + multipliers / bits_per_operation / 4
@@ -23,6 +23,6 @@ def vector_count(core: Core, hard: bool) -> int:
 
 
 def netlist_vector_count(contract: Contract, cycles: int) -> int:
-    """As many as take a small part of the time that synthesis did, and at least one."""
+    """How many check the netlist: as many as take a small part of the time that synthesis did, and at least one."""
     clocks = cycles + 3 * contract.operand_words + contract.constant_words + contract.result_words
     return max(1, min(_MOST_NETLIST_VECTORS, _NETLIST_BUDGET // clocks))

@@ -36,7 +36,7 @@ def parameter_choices(names: tuple[str, ...]) -> dict[str, Sequence[Value]]:
 
 
 def readers(names: tuple[str, ...], smallest_width: int = SMALLEST_WIDTH) -> dict[str, Reader]:
-    """For a sweep over these algorithms: each field of a job and each parameter, with what reads one value of it."""
+    """The reader of one value of each field and each parameter, in a sweep over these algorithms."""
     declared = {name: typed.read for name, typed in typed_fields(JobSpec).items() if name != "params"}
     return declared | {
         "n_bits": whole(range(smallest_width, MAX_MODULUS_BITS + 1)).read,

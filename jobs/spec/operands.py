@@ -8,7 +8,7 @@ from ..catalogue.moduli import canonical_modulus, modulus_value, parse_hex
 
 
 def read_operands(document: object, contract: Contract) -> list[tuple[int, int, int]]:
-    """From a list of mappings with `p`, `x` and `y` in hex. Other keys, such as an expected result, are ignored."""
+    """Each (p, x, y), from a list of mappings in hex. Other keys, such as an expected result, are ignored."""
     if not isinstance(document, list) or not document:
         raise invalid("vectors", document, "is not a list of vectors", '[{"p": "HEX", "x": "HEX", "y": "HEX"}, ...]')
     return [_vector(f"vectors[{index}]", entry, contract) for index, entry in enumerate(document)]

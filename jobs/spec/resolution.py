@@ -5,7 +5,7 @@ from typing import Any
 
 from ...hdl.catalogue import algorithms
 from ...hdl.description import HARD_VERSIONS, Algorithm, Config, Contract, Value
-from ..basics.problems import InvalidInputError, Problem, invalid, not_one_of
+from ..basics.problems import invalid, not_one_of, refused
 from ..catalogue.boards import VIRTUAL, boards, virtual_board
 from ..catalogue.devices import DEFAULT_DEVICE, Device, find_device
 from ..catalogue.moduli import modulus_value
@@ -30,11 +30,14 @@ def applicable(point: Point) -> dict[str, Any]:
     if not able.places:
         dropped.add("area_by_module")
     if "design" in point:
-        dropped |= {"n_bits", "k", "version", *(() if point["design"].interface else ("modulus",))}
+        dropped |= {"n_bits", "k", "version"}
+        if not point["design"].interface:
+            dropped.add("modulus")
     else:
         algorithm = algorithms()[point["algorithm"]]
         dropped |= {name for name, known in (("k", algorithm.k), ("version", algorithm.versions)) if len(known) == 1}
-        version = ("version" not in dropped and point.get("version")) or _default_version(algorithm, device)
+        default = _default_version(algorithm, device)
+        version = default if "version" in dropped else point.get("version", default)
         names = {PARAMS + parameter.name for parameter in algorithm.parameters_of(version)}
         dropped |= {field for field in point if field.startswith(PARAMS) and field not in names}
     return {field: value for field, value in point.items() if field not in dropped}
@@ -51,16 +54,8 @@ def resolve(point: Point, smallest_width: int | None = None) -> JobSpec:
         raise invalid("modulus", point["modulus"], reason, f"at most {subject['n_bits']} bits, or n_bits of {bits}")
     if "modulus" in point and "design" in point:
         _check_modulus(point["modulus"], point["design"].interface.contract(params))
-    spec = JobSpec(
-        **subject,
-        **flow,
-        device=device.name,
-        modulus=point.get("modulus"),
-        area_by_module=point.get("area_by_module", False),
-        board=point.get("board"),
-        tools=dict(point.get("tools", ())),
-        labels=dict(point.get("labels", ())),
-    )
+    pairs = {name: dict(point.get(name, ())) for name in ("tools", "labels")}
+    spec = JobSpec.model_validate({**point, **subject, **flow, **pairs, "device": device.name})
     if spec.board:
         _check_board(spec, device)
     return spec
@@ -78,24 +73,19 @@ def _check(field: str, value: object, choices: Sequence[Any], owner: str) -> Non
 
 
 def _flow(point: Point, device: Device) -> dict[str, Any]:
+    """Checks the settings of the tools, and returns those whose defaults depend on the part or the toolchain."""
     toolchain = point.get("toolchain", device.toolchains[0])
     _check("toolchain", toolchain, device.toolchains, device.name)
-    able, strategy = toolchains()[toolchain], point.get("strategy", DEFAULT_STRATEGY)
-    _check("strategy", strategy, able.strategies, toolchain)
+    able = toolchains()[toolchain]
+    _check("strategy", point.get("strategy", DEFAULT_STRATEGY), able.strategies, toolchain)
     searches = able.implements and "target_mhz" not in point
     # Each seed of a search is a whole search.
     seeds = point.get("seeds", 1 if searches or able.estimates else DEFAULT_SEEDS)
     first_seed = point.get("first_seed", 1)
     if able.last_seed:
         _check("first_seed", first_seed, range(1, able.last_seed - seeds + 2), f"{toolchain} with {seeds} seeds")
-    return {
-        "toolchain": toolchain,
-        "strategy": strategy,
-        "target_mhz": point.get("target_mhz"),
-        "seeds": seeds,
-        "first_seed": first_seed,
-        "search_runs": point.get("search_runs", DEFAULT_SEARCH_RUNS) if searches else None,
-    }
+    search_runs = point.get("search_runs", DEFAULT_SEARCH_RUNS) if searches else None
+    return {"toolchain": toolchain, "seeds": seeds, "search_runs": search_runs}
 
 
 def _design(design: Design, params: dict[str, Value]) -> dict[str, Any]:
@@ -133,7 +123,7 @@ def _core(point: Point, params: dict[str, Value], device: Device, smallest_width
         message = (
             f"{algorithm.name} cannot be built with n_bits {config.n_bits} and k {config.k}: {reason.rstrip('.')}."
         )
-        raise InvalidInputError(Problem(field="params", message=message))
+        raise refused("params", message)
     return {"algorithm": algorithm.name, **vars(config), "params": dict(config.params)}
 
 

@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field
 from ...hdl.catalogue import algorithms
 from ..basics import values
 from ..basics.blocks import Typed, read_fields, whole
-from ..basics.problems import InvalidInputError, Problem, describe, invalid, unknown_name
+from ..basics.problems import InvalidInputError, Problem, describe, invalid, refused, unknown_name
 from ..designs.reading import identifier, parameter_value
 from . import fields
 from .budgets import read_budgets
@@ -55,9 +55,7 @@ class SweepPlan(SweepOptions, frozen=True):
 
 def expand_sweep(document: object, most_points: int = MOST_POINTS, smallest_width: int = SMALLEST_WIDTH) -> SweepPlan:
     if document is None:
-        raise InvalidInputError(
-            Problem(field="document", message="The document is empty. It needs an `algorithm` or a `design`.")
-        )
+        raise refused("document", "The document is empty. It needs an `algorithm` or a `design`.")
     top = values.mapping("", document, [*JobSpec.model_fields, *SweepOptions.model_fields, "matrix"])
     # An empty one is what a script gives for a variable that is not set.
     given = {name: value for name in SweepOptions.model_fields if (value := top.pop(name, "")) != ""}
@@ -77,8 +75,7 @@ def expand_sweep(document: object, most_points: int = MOST_POINTS, smallest_widt
 def expand_job(document: object, smallest_width: int = SMALLEST_WIDTH) -> SweepPlan:
     """A sweep of exactly one job."""
     plan = expand_sweep(document, smallest_width=smallest_width)
-    if len(plan.jobs) + len(plan.skipped) > 1:
-        count = len(plan.jobs) + len(plan.skipped)
+    if (count := len(plan.jobs) + len(plan.skipped)) > 1:
         raise invalid("document", count, "jobs are described, where one is wanted", "one value per field, or a sweep")
     return plan
 
@@ -92,7 +89,7 @@ def _listed(field: str, value: object) -> list[Any]:
 
 
 def _axes(defaults: dict[str, Any], block: dict[str, Any]) -> Axes:
-    """A block that names an algorithm or a design replaces whichever of the two the sweep names."""
+    """The values of each field in a block. Its algorithm or design replaces whichever of the two the sweep names."""
     subjects = ("algorithm", "design")
     replaced = subjects if any(subject in block for subject in subjects) else ()
     flat = {field: value for field, value in defaults.items() if field not in replaced} | block
@@ -116,7 +113,7 @@ def _parsed(blocks: list[Axes], smallest_width: int) -> list[Axes]:
     if not all("algorithm" in block or "design" in block for block in blocks):
         allowed = describe(list(algorithms()))
         message = f"algorithm: this field is required, unless there is a `design`. Allowed: {allowed}."
-        raise InvalidInputError(Problem(field="algorithm", message=message, allowed=allowed))
+        raise refused("algorithm", message, allowed=allowed)
     named = (name for block in blocks for name in block.get("algorithm", ()))
     names = tuple(dict.fromkeys(values.name("algorithm", name, list(algorithms())) for name in named))
     readers = fields.readers(names, smallest_width)
@@ -158,7 +155,8 @@ def _combine(blocks: list[Axes], smallest_width: int) -> tuple[list[JobSpec], li
             try:
                 spec = resolve(point, smallest_width if smallest_width < SMALLEST_WIDTH else None)
             except InvalidInputError as error:
-                refusals.append(problem := error.problems[0])
+                problem = error.problems[0]
+                refusals.append(problem)
                 skipped.setdefault(repr(_nested(point)), Skipped(spec=_nested(point), reason=problem.message))
                 if problem.field in point:
                     blamed.setdefault((problem.field, point[problem.field]), problem)

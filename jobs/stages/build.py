@@ -65,18 +65,12 @@ class Build(Stage):
     def route(self, job: JobState) -> Route:
         spec = job.spec
         reads_vhdl = spec.design and spec.design.board_test and spec.has_vhdl and not spec.capabilities.implements
-        return (
-            super()
-            .route(job)
-            .but(
-                toolchain=spec.capabilities.bitstreams,
-                programs=("ghdl",) if reads_vhdl else (),
-                board=None if job.board_kind else job.board_demand,
-            )
-        )
+        programs = ("ghdl",) if reads_vhdl else ()
+        board = None if job.board_kind else job.board_demand
+        return super().route(job).but(toolchain=spec.capabilities.bitstreams, programs=programs, board=board)
 
     def is_cached(self, job: JobState) -> bool:
-        """It has no key until it is known which board it is for."""
+        # It has no key until it is known which board it is for.
         return job.board_kind is not None
 
 

@@ -74,17 +74,17 @@ class RunStage(Stage):
     role, figures = Role.MEASURES, Placement
 
     def route(self, job: JobState) -> Route:
-        """All the seeds of a netlist, and all the runs of a vendor's tool, come from one build of the tools."""
+        """Keeps all the seeds of a netlist, and all the runs of a vendor's tool, on one build of the tools."""
         earlier = (task.identity for task in job.tasks_of(SYNTHESISE.name, self.name))
         return super().route(job).but(identity=next((identity["digest"] for identity in earlier if identity), None))
 
     def caveats(self, job: JobState) -> list[Caveat]:
-        """None of the stage's own: each run has its own, in `placements_of`."""
+        # Each run has its own, in `placements_of`.
         return []
 
 
 def runs_of(job: JobState) -> list[Task]:
-    """Its placements, or its runs of a vendor's tool. No other task has a seed."""
+    """A job's placements, or its runs of a vendor's tool. No other task has a seed."""
     return [task for task in job.tasks if task.seed]
 
 
@@ -93,7 +93,7 @@ def fmax_of(run: Task) -> float | None:
 
 
 def counted_runs(job: JobState) -> list[Task]:
-    """For each seed that gave figures, its run; of a search, the fastest."""
+    """The run that counts for each seed that gave figures: in a search, its fastest."""
     runs = sorted((task for task in runs_of(job) if task.figures), key=lambda task: fmax_of(task) or 0)
     return sorted({task.seed: task for task in runs}.values(), key=lambda task: task.seed)
 
@@ -108,7 +108,7 @@ def placements_of(job: JobState, runs: Sequence[Task]) -> list[Placement]:
 
 
 def _untimed(placement: Placement, reason: str) -> Placement:
-    """Without its timing, and so without the caveats that only qualify a figure for fmax."""
+    """The placement without its timing, and so without the caveats that only qualify a figure for fmax."""
     caveats = [caveat for caveat in placement.caveats if caveat.kind not in ("capped", "lower_bound")]
     return placement.model_copy(update={"fmax_mhz": None, "fmax_note": reason, "clocks": [], "caveats": caveats})
 

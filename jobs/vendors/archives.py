@@ -63,7 +63,7 @@ def wanted_files(entries: Iterable[Entry]) -> dict[str, bytes]:
 
 
 def unpack(archive: IO[bytes]) -> dict[str, bytes] | None:
-    """None if it is not an archive. Links and devices are passed over."""
+    """The wanted files of an archive, or None if it is not one. Links and devices are passed over."""
     head = archive.read(512)
     archive.seek(0)
     try:

@@ -45,7 +45,7 @@ def failure_in(log: str) -> LogFailure | None:
 
 
 def build_failure_in(log: str) -> LogFailure | None:
-    """As `failure_in`, for a log that may also hold the errors of a test bench or of programming a board."""
+    """The failure of a build, in a log that may also hold the errors of a test bench or of programming a board."""
     return failure_in(_NOT_OF_A_BUILD.sub("", log))
 
 

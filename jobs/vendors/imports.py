@@ -135,20 +135,18 @@ def _exported(files: Mapping[str, bytes], folder: str, notes: list[str]) -> Fini
     steps = Counter[int]()
     for planned in manifest.runs:
         here = join(folder, planned.folder)
-        steps[planned.seed] += bool(spec.search_runs)
+        if spec.search_runs:
+            steps[planned.seed] += 1
         if left := {basename(path): content for path, content in files.items() if dirname(path) == here}:
             try:
                 runs.append(_exported_run(manifest, planned, steps[planned.seed], left))
             except InvalidInputError as error:
                 raise refusal(f"{here}: {error} Run it again, or delete that folder.") from None
-    if len(versions := {run.reports.tool_version for run in runs} - {None}) > 1:
-        raise refusal(
-            f"The runs of {spec.title()} come from several releases: {', '.join(sorted(map(str, versions)))}."
-        )
-    if len(runs) < len(manifest.runs):
-        notes.append(
-            f"{spec.title()}: {len(manifest.runs) - len(runs)} of {len(manifest.runs)} runs have not been made."
-        )
+    versions = {run.reports.tool_version for run in runs if run.reports.tool_version}
+    if len(versions) > 1:
+        raise refusal(f"The runs of {spec.title()} come from several releases: {', '.join(sorted(versions))}.")
+    if missing := len(manifest.runs) - len(runs):
+        notes.append(f"{spec.title()}: {missing} of {len(manifest.runs)} runs have not been made.")
     return FinishedJob(spec, runs, sources={path: content or b"" for path, content in sources.items()})
 
 
@@ -181,14 +179,13 @@ def _exported_run(manifest: Manifest, planned: ExportedRun, step: int, files: Ma
         hard_multipliers=spec.hard_multipliers,
     )
     if isinstance(outcome, Placement):
-        outcome = _qualified(outcome, planned.caveats)
-    if isinstance(outcome, Placement) and manifest.method < METHOD:
-        outcome = _qualified(outcome, [_older_method(manifest)])
+        older = [_older_method(manifest)] if manifest.method < METHOD else []
+        outcome = _qualified(outcome, [*planned.caveats, *older])
     return FinishedRun(run, outcome, _artifacts(run, files), planned.seed, step, planned.period_ns)
 
 
 def _older_method(manifest: Manifest) -> Caveat:
-    """The reports are read and the sources simulated by today's method, but what the tool was given is older."""
+    """The caveat of an older export: it is read and simulated by today's method, but the tool's inputs are older."""
     message = f"The runs were exported under method {manifest.method}, with its sources, scripts and wrapper."
     if manifest.spec.design:
         message += " Those could give a wrong fmax to a design with falling edges or a duty cycle."

@@ -32,7 +32,7 @@ def need_own_run(run: VendorRun, top: str, part: str) -> None:
 def core_outcome(
     run: VendorRun, *, top: str, part: str, clock: str, period_ns: float, hard_multipliers: bool
 ) -> Placement | Failure:
-    """Raises `InvalidInputError` for reports that are unfinished, or of another job or period."""
+    """The core's figures, or why the run failed. Raises `InvalidInputError` for unfinished or stale reports."""
     if run.failure:
         return failure_from(run.failure)
     need_own_run(run, top, part)
@@ -52,7 +52,7 @@ def core_outcome(
 
 
 def _modules(run: VendorRun) -> dict[str, Resources]:
-    """The reports count each instance with its children. A LUT that two children share is counted in both."""
+    """Each instance's area less its children's, which reports include. A LUT that two share is counted in both."""
     own: dict[str, dict[str, float]] = {}
     for path, area in sorted(run.instances.items()):
         if path.partition("/")[0] != INSTANCE:

@@ -128,7 +128,7 @@ def _ended_before(log: Report, written: datetime | None) -> bool:
 
 
 def later_failure(run: VendorRun, written: datetime | None, failures: Sequence[FailedLog]) -> FailedLog | None:
-    """A build that fails early leaves the reports of the one before it in place."""
+    """The log of a later build that failed so early that it left this run's reports in place."""
     for one in failures:
         started = moment(one.log.find(r"(?:Start of session at|Processing started) *: (.*)"))
         if one.failure.tool == run.tool and one.failure.kind != "tool" and started and written and started > written:

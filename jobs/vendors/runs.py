@@ -9,7 +9,7 @@ from functools import cached_property
 from pathlib import PurePosixPath
 
 from ..basics.caveats import Caveat, listed
-from ..basics.problems import InvalidInputError, Problem, nearest
+from ..basics.problems import InvalidInputError, nearest, refused
 from . import reading
 from .common.model import LogFailure, VendorRun
 from .common.text import Report, refusal
@@ -21,6 +21,7 @@ MOST_REPORTS = 5000
 _MOST_LISTED = 40
 # A Vivado project synthesises each IP core in a run of its own, beside the design's.
 _IP_RUN = re.compile(r".+_synth_\d+")
+_SLIPS = ("Common 17-55", "Common 17-163", "Common 17-165", "Common 17-170")
 
 
 class _Rank(IntEnum):
@@ -87,7 +88,9 @@ class _Candidate:
         run = self.group.run
         if run is None:
             return f"cannot be imported: {self.group.error}"
-        state = "failed" if run.status == "failed" else "routed" if run.routed else run.stage
+        state = "routed" if run.routed else run.stage
+        if run.status == "failed":
+            state = "failed"
         luts = None if run.luts is None else f"{run.luts} LUTs"
         facts = run.design, run.full_part, state, luts, self.group.written and f"{self.group.written:%Y-%m-%d %H:%M}"
         return ", ".join(filter(None, facts))
@@ -126,7 +129,7 @@ def choose_run(files: Mapping[str, bytes], name: str | None = None) -> ChosenRun
 
 
 def _shown_names(candidates: Sequence[_Candidate]) -> dict[_Candidate, str]:
-    """For each, the plainest name that no other run has which got as far or further."""
+    """For each run, the plainest name that no other run has which got as far or further."""
     shown = {}
     uses = Counter[str]()
     for rank in reversed(_Rank):
@@ -170,9 +173,7 @@ def _no_choice(given: str | None, message: str, names: Mapping[_Candidate, str])
         lines.append(f"  and {len(names) - len(shown)} more")
     allowed = [name for _, name in shown]
     suggestion = given and nearest(given, allowed)
-    return InvalidInputError(
-        Problem(field="run", value=given, message="\n".join(lines), allowed=", ".join(allowed), suggestion=suggestion)
-    )
+    return refused("run", "\n".join(lines), allowed=", ".join(allowed), suggestion=suggestion, value=given)
 
 
 def _files_of(chosen: _Candidate, candidates: Sequence[_Candidate], texts: Sequence[Report]) -> list[Report]:
@@ -204,17 +205,12 @@ def _files_of(chosen: _Candidate, candidates: Sequence[_Candidate], texts: Seque
 
 
 def _is_a_slip(failure: LogFailure) -> bool:
-    """A Tcl command that was mistyped in Vivado's console takes nothing from the reports of that session."""
-    return failure.kind == "tool" and failure.code in (
-        "Common 17-55",
-        "Common 17-163",
-        "Common 17-165",
-        "Common 17-170",
-    )
+    """Whether it is a Tcl command mistyped in Vivado's console, which takes nothing from that session's reports."""
+    return failure.kind == "tool" and failure.code in _SLIPS
 
 
 def _superseded(chosen: _Candidate, names: Mapping[_Candidate, str]) -> Iterator[Caveat]:
-    """A run that is left in place while its design is synthesised or placed again is of older sources."""
+    """A caveat if the design was synthesised or placed again since, so that the run may be of older sources."""
     design = chosen.group.run and chosen.group.run.design
     dates = {
         one: date for one in names if (date := one.group.written) and one.group.run and one.group.run.design == design

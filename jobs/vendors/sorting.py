@@ -43,7 +43,7 @@ def groups_of(texts: Sequence[Report]) -> list[Group]:
 
 
 def _place(report: Report) -> tuple[str, ...]:
-    """The same for `k16/place` and `k16/route`, which are steps of one run."""
+    """The words of its folder that name a run: the same for `k16/place` and `k16/route`."""
     return own_words(str(report.folder))
 
 
@@ -78,7 +78,7 @@ def _parted(reader: Reader, reports: Sequence[Report], keys: Sequence[_Key]) -> 
 
 
 def _without_old_timing(whole: Group) -> list[Group]:
-    """A design that is fitted again keeps its old timing report until that step is run too."""
+    """Sets apart the old timing report that a design keeps when it is fitted again and not yet timed."""
     timing = [report for report in whole.reports if whole.reader.is_timing(report)]
     others = [report for report in whole.reports if not whole.reader.is_timing(report)]
     rest = _read(whole.reader, others) if timing and others else whole
@@ -107,7 +107,7 @@ def _must_part(whole: Group, pieces: Sequence[Sequence[Report]], *, by_place: bo
 
 
 def _disagree(runs: Sequence[VendorRun]) -> bool:
-    """Optimisation after placement changes the counts of one run too, but then its timing shows it to be the same."""
+    """Whether their counts show them to be several. One run's may change after placement, but keep its timing."""
     counts = {(run.luts, run.ffs) for run in runs if run.luts is not None and run.slices is not None}
     slacks = {tuple((clock.name, clock.wns_ns) for clock in run.clocks) for run in runs}
     return len(counts) > 1 and (len(slacks) > 1 or slacks == {()})

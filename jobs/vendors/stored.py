@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ..basics.problems import InvalidInputError, Problem, describe, invalid, nearest, not_one_of
+from ..basics.problems import describe, invalid, nearest, not_one_of, refused
 from ..stages.placements import COUNTS, ClockTiming, Placement
 from .common import qualifiers
 from .common.model import Area, Clock, VendorRun
@@ -95,7 +95,7 @@ def ranking_clock(run: VendorRun, name: str | None) -> Clock | None:
     if len(rivals) > 1 and run.stage != "synthesized":
         names = describe([clock.name for clock in rivals])
         message = f"clock: several clocks have timed paths: {names}. Name the one that ranks, with --clock."
-        raise InvalidInputError(Problem(field="clock", message=message, allowed=names))
+        raise refused("clock", message, allowed=names)
     if not rivals and len(own) > 1:
         return None
     return next(iter(rivals or own or candidates), None)

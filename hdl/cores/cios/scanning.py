@@ -66,7 +66,7 @@ def algorithm(name: str, title: str, extra_clocks: int) -> Algorithm:
 
 
 def published_cios_cycles(config: Config) -> int:
-    """The source gives no formula. This one is exact on all six rows of its CIOS table."""
+    """The source's cycles for CIOS. It gives no formula, and this one is exact on all six rows of its table."""
     n = words(config)
     return (2 * n * n + n) * _latency(config.k) + 2 * n * n + 6 * n - 2
 
@@ -83,7 +83,7 @@ _TOP_WORD = Erratum(
 
 
 def evidence(source_cycles: Callable[[Config], int | None], odd_k: int, errata: tuple[Erratum, ...] = ()) -> Evidence:
-    """Each method names its own `odd_k`, so that together they try several uneven splits of the multiplier."""
+    """One method's evidence. Each has its own `odd_k`, so that they try several uneven splits of the multiplier."""
     return Evidence(
         quick=[Config(48, 16, 3), Config(256, 32, 4), Config(255, odd_k, 4), Config(17, 64, 4)],
         exhaustive=[Config(4, 2, 3), Config(5, 2, 4)],

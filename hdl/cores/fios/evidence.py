@@ -5,7 +5,7 @@ from ..cios import scanning
 
 
 def _source_cycles(config: Config) -> int:
-    """Exact on all six rows of the source's FIOS table."""
+    """The source's cycles, by a formula that is exact on all six rows of its FIOS table."""
     return scanning.published_cios_cycles(config) + scanning.words(config)
 
 

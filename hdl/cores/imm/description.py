@@ -32,7 +32,7 @@ def _tiles(config: Config) -> tuple[Multipliers, ...]:
     block = 17 if config.hard else 16
     tile = block * ceil_div(config.k, block)
     whole, rest = divmod(config.n_bits, tile)
-    return tuple(Multipliers(count, bits, config.k) for count, bits in ((2 * whole, tile), (2, rest)) if count * bits)
+    return tuple(Multipliers(count, bits, config.k) for count, bits in ((2 * whole, tile), (2, rest)) if count and bits)
 
 
 ALGORITHM = Algorithm(

@@ -73,7 +73,7 @@ def _demand(n_bits: int, k: int, length: int, rows: int) -> Demand:
 
 
 def _chain_bits(n_bits: int, k: int, length: int) -> int:
-    """A redundant Q is below R(1 + 2L/(2^k - 1)), and 4p/R must fit into what that leaves of 2."""
+    """The widest p that chains. A redundant Q is below R(1 + 2L/(2^k - 1)), and 4p/R must fit in the rest of 2."""
     return min(n_bits, k * length - (3 if 4 * length + 5 <= 2**k else k))
 
 

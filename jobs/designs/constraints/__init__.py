@@ -29,7 +29,7 @@ def refusal(path: str, content: bytes) -> tuple[int, str] | None:
 
 
 def read_timing(sources: Sequence[Source], top: Top) -> Timing:
-    """Where files disagree on a clock, the later one holds. Raises `ConstraintError` for one that is malformed."""
+    """What the files say; of a clock, the last of them. Raises `ConstraintError` for one that is malformed."""
     timing = Timing(top)
     if sources and len(top.clocks) > MOST_CLOCKS:
         raise sources[0].error(0, f"constraints are read for a design of at most {MOST_CLOCKS} clocks")
@@ -47,7 +47,7 @@ def read_timing(sources: Sequence[Source], top: Top) -> Timing:
 
 
 def _format(source: Source) -> str:
-    """A listed repository may give a file any suffix. Such a file is told by its first word."""
+    """The suffix of the file's format. A listed repository may give a file any suffix, so its first word may tell."""
     source.require_text()
     if source.suffix in SUFFIXES:
         return source.suffix

@@ -26,6 +26,7 @@ _COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
     "<=": operator.le,
     ">=": operator.ge,
 }
+_TEXT_COMPARISONS = {"eq": operator.eq, "ne": operator.ne}
 _ARITHMETIC = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv, "%": operator.mod}
 _FUNCTIONS: dict[str, Callable[..., Any]] = {
     "abs": abs,
@@ -42,7 +43,7 @@ _FUNCTIONS: dict[str, Callable[..., Any]] = {
 
 
 def evaluate(expression: str, value_of: Callable[[Word], str]) -> str:
-    """Raises `ValueError` for an expression that has no value, or that uses what is not here."""
+    """The value of an expression. Raises `ValueError` if it has none, or uses what is not here."""
     try:
         result = _TclCalculator(expression, value_of).result()
     except (ArithmeticError, TypeError, ConstraintError) as error:
@@ -106,8 +107,8 @@ def _applied(sign: str, left: Operand, right: Operand) -> Operand:
         return int(is_true(left) and is_true(right))
     if sign == "||":
         return int(is_true(left) or is_true(right))
-    if sign in ("eq", "ne"):
-        return int((str(left) == str(right)) == (sign == "eq"))
+    if sign in _TEXT_COMPARISONS:
+        return int(_TEXT_COMPARISONS[sign](str(left), str(right)))
     if sign in _COMPARISONS:
         convert = _number if _is_number(left) and _is_number(right) else str
         return int(_COMPARISONS[sign](convert(left), convert(right)))

@@ -16,7 +16,7 @@ def ignored(remarks: Iterable[Remark], sentence: str, kind: str = "ignored_const
 
 
 def left_out(timing: Timing, flow: str, given: Collection[str] = ()) -> Iterator[Caveat]:
-    """`given` are the files that the flow's tool reads itself. Of the others it gets the clocks and their groups."""
+    """Caveats for what a flow ignores. Its tool reads the `given` files, and of others gets clocks and groups."""
 
     def elsewhere(*effects: Effect) -> list[Remark]:
         return [remark for remark in timing.with_effect(*effects) if remark.place.path not in given]

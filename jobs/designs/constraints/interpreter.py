@@ -29,14 +29,14 @@ Value = str | tuple[Item, ...] | None
 
 
 def items_of(value: Value) -> tuple[Item, ...]:
-    """Raises `ValueError` for a value that is unknown, or is no list."""
+    """The value as a list. Raises `ValueError` if it is unknown, or is none."""
     if value is None:
         raise ValueError("unknown")
     return tuple(Item("name", name) for name in split_list(value)) if isinstance(value, str) else value
 
 
 def text_of(value: Value) -> str:
-    """Raises `ValueError` for a value that is unknown, or that a query gave."""
+    """The value as text. Raises `ValueError` if it is unknown, or a query gave it."""
     if not isinstance(value, str):
         raise ValueError("unknown")
     return value
@@ -63,12 +63,12 @@ class Interpreter(ABC):
     def not_followed(self, name: str, place: Place) -> None: ...
 
     def run(self, source: Source) -> None:
-        """Variables are kept from one file to the next, as in a tool."""
+        """Follows one file. Variables are kept for the next, as in a tool."""
         self._source, self._steps = source, _STEPS_PER_CHARACTER * len(source.text) + _SPARE_STEPS
         self._commands(Parser(source).commands())
 
     def _commands(self, commands: Iterable[Command], place: Place | None = None) -> Value:
-        """`place` is that of the `expr` in which they stand."""
+        """The value of the last of these commands. `place` is that of the `expr` in which they stand, if any."""
         result: Value = ""
         for command in commands:
             if command.words:

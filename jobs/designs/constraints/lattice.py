@@ -2,14 +2,13 @@
 
 import re
 
-from .model import AMOUNT, UNIT, Clock, Effect, Timing, nanoseconds, waveform
+from .model import TIME, Clock, Effect, Timing, nanoseconds, waveform
 from .source import ConstraintError, Source
 from .statements import NAME, Statement, statements
 
-_TIME = rf"{AMOUNT}\s*+(?:{UNIT}\b)?"
 _CLOCK = re.compile(
-    rf"\w+\s++(?:(?:PORT|NET)\s++)?(?:(?![\d.])(?P<port>{NAME})\s++)?(?P<time>{_TIME})"
-    rf"(?:\s*+(?P<level>HIGH|LOW)\s++(?P<pulse>{_TIME}))?(?P<rest>\s*+\b[A-Z_]{{4}}.*|\s*;?)",
+    rf"\w+\s++(?:(?:PORT|NET)\s++)?(?:(?![\d.])(?P<port>{NAME})\s++)?(?P<time>{TIME})"
+    rf"(?:\s*+(?P<level>HIGH|LOW)\s++(?P<pulse>{TIME}))?(?P<rest>\s*+\b[A-Z_]{{4}}.*|\s*;?)",
     re.IGNORECASE | re.DOTALL,
 )
 _BETWEEN = re.compile(rf"BLOCK\s+PATH\s+FROM\s+CLKNET\s+({NAME})\s+TO\s+CLKNET\s+({NAME})", re.IGNORECASE)
@@ -40,7 +39,7 @@ def read_lattice(timing: Timing, source: Source, suffix: str) -> None:
 
 
 def _declare(timing: Timing, statement: Statement, unit: str) -> None:
-    """Without a port it is for every clock. Neither format says how two clocks are related."""
+    """Declares a clock on its port, or without one on all. Neither format says how two clocks are related."""
     place = statement.place
     if not (found := _CLOCK.fullmatch(statement.text)):
         wanted = "a clock's port, and its period or frequency as a plain number"

@@ -13,6 +13,7 @@ from .source import ConstraintError, Place
 MOST_CLOCKS = 256
 AMOUNT = r"(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?"
 UNIT = r"(?:[pnum]?s|micro|[kmg]?hz)"
+TIME = rf"{AMOUNT}\s*+(?:{UNIT}\b)?"
 
 _NANOSECONDS = {"ps": 1e-3, "ns": 1, "us": 1e3, "micro": 1e3, "ms": 1e6, "s": 1e9}
 _MEGAHERTZ = {"hz": 1e-6, "khz": 1e-3, "mhz": 1, "ghz": 1e3}
@@ -87,7 +88,7 @@ class Timing:
     remarks: list[Remark] = field(default_factory=list)
 
     def waveforms(self, ranking_ns: float | None = None) -> dict[str, Waveform]:
-        """By port. With a period for the clock that ranks, that is scaled to it, with the clocks generated from it."""
+        """Each port's waveform. `ranking_ns` scales the clock that ranks, and the clocks generated from it."""
         found = {port: clock.waveform for port, clock in self.by_port.items() if clock.waveform}
         if ranking_ns is None or not self.top.clocks or (ranking := self.top.clocks[0]) not in found:
             return found
@@ -113,15 +114,15 @@ class Timing:
         return matching(pattern, self.top.clocks, any_case or self.top.vhdl_standard is not None)
 
     def declare(self, clock: Clock, added: bool = False) -> None:
-        """A later clock on a port replaces an earlier one. Of two that are both to hold, the faster one is kept."""
+        """Puts a clock on its ports, in place of an earlier one. If it is `added` to that, the faster is kept."""
         if len(self.declared) == MOST_CLOCKS:
             raise ConstraintError(clock.place, f"the files declare more than {MOST_CLOCKS} clocks, which is the limit")
         self.declared.append(clock)
         for port in clock.ports:
             earlier = self.by_port.get(port)
             # Files of different kinds are for different tools, so neither adds to the other's clocks.
-            beside = earlier is not None and added and earlier.place.suffix == clock.place.suffix
-            stays = earlier is not None and beside and _period_ns(earlier) <= _period_ns(clock)
+            beside = added and earlier and earlier.place.suffix == clock.place.suffix
+            stays = earlier and beside and _period_ns(earlier) <= _period_ns(clock)
             if earlier and not _alike(earlier, clock):
                 self.remark(Effect.REPLACED, f"the clock on {port}", clock.place if stays else earlier.place)
             if not stays:
@@ -143,7 +144,7 @@ def _period_ns(clock: Clock) -> float:
 
 
 def _alike(first: Clock, second: Clock) -> bool:
-    """Files for different tools may well say the same, to the picosecond."""
+    """Whether two clocks agree to the picosecond, as those in files for different tools may."""
     if not first.waveform or not second.waveform:
         return False
     times = zip(vars(first.waveform).values(), vars(second.waveform).values(), strict=True)
@@ -151,7 +152,7 @@ def _alike(first: Clock, second: Clock) -> bool:
 
 
 def matching(pattern: str, names: Collection[str], any_case: bool = False) -> list[str]:
-    """Only * and ? are wild. Square brackets are a bus's."""
+    """The names that fit a pattern. Only * and ? are wild. Square brackets are a bus's."""
     if len(pattern) > _LONGEST_NAME:
         return []
     fold = str.lower if any_case else str
@@ -162,8 +163,9 @@ def matching(pattern: str, names: Collection[str], any_case: bool = False) -> li
 
 def nanoseconds(text: str, unit: str = "ns") -> float | None:
     """A time, or the period of a frequency. `unit` is for a number without one. None for any other text."""
-    found = len(text) <= _LONGEST_NAME and re.fullmatch(rf"([+-]?{AMOUNT})\s*({UNIT})?", text.strip().lower(), re.ASCII)
-    if not found:
+    if len(text) > _LONGEST_NAME:
+        return None
+    if not (found := re.fullmatch(rf"([+-]?{AMOUNT})\s*({UNIT})?", text.strip().lower(), re.ASCII)):
         return None
     number, unit = float(found[1]), found[2] or unit
     if unit in _MEGAHERTZ:
@@ -172,7 +174,7 @@ def nanoseconds(text: str, unit: str = "ns") -> float | None:
 
 
 def waveform(place: Place, period_ns: float, edges_ns: tuple[float, float] | None = None) -> Waveform:
-    """Raises `ConstraintError` for a period or for edges that no clock has."""
+    """The waveform with this period and these edges. Raises `ConstraintError` if no clock can have them."""
     if not _SHORTEST_NS <= period_ns <= _LONGEST_NS:
         raise ConstraintError(place, "a clock needs a period or frequency between 1 kHz and 10 GHz")
     if edges_ns is None:

@@ -26,7 +26,7 @@ class Options:
         return self.given[name][-1] if name in self.given else default
 
     def text(self, name: str, default: str | None = None) -> str:
-        """Raises `ValueError` if it is unknown, or is missing and has no default."""
+        """An option's value as text. Raises `ValueError` if it is unknown, or is missing and has no default."""
         return text_of(self.value(name, default))
 
 
@@ -35,9 +35,9 @@ def is_option(argument: Value) -> bool:
 
 
 def read_options(arguments: list[Value], syntax: str) -> Options:
-    """In `syntax`, an option that takes a value ends in =. Raises `OptionError` for any other option.
+    """Sorts the arguments by the options in `syntax`, and raises `OptionError` for any other option.
 
-    As in the tools, the start of a name will do if it fits only one.
+    There, one that takes a value ends in =. As in the tools, the start of a name will do if it fits only one.
     """
     takes_value = {option.rstrip("="): option.endswith("=") for option in (*syntax.split(), *_ANY_COMMAND)}
     given: dict[str, list[Value]] = defaultdict(list)

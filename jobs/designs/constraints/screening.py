@@ -58,7 +58,7 @@ def screen(source: Source) -> None:
 
 
 def _screen_statements(source: Source) -> None:
-    """These formats are data. What is left to refuse is a statement that names a file."""
+    """Refuses an unknown statement, or one that names a file. Otherwise these formats are only data."""
     for statement in statements(source, source.suffix):
         if statement.keyword.upper() not in KEYWORDS[source.suffix].split():
             raise ConstraintError(statement.place, f"the statement {statement.keyword[:80]}")
@@ -102,7 +102,7 @@ class _Script:
         return _Plain("", literal=False)
 
     def _arithmetic(self, command: Command, depth: int) -> _Plain:
-        """`expr` runs what it finds in its variables, so they must hold numbers."""
+        """Passes only arithmetic on numbers, since `expr` runs what it finds in its variables."""
         text = self._text[command.words[0].end : command.end]
         plain = depth and _EXPRESSION.fullmatch(text) and _ARITHMETIC.fullmatch(text.strip().strip("{}"))
         if not plain or not all(self._variable(name, command.start).number for name in re.findall(r"\$(\w+)", text)):

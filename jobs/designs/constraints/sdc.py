@@ -21,6 +21,8 @@ _QUERY = """-hierarchical -nocase -nowarn -regexp -leaf -segments -compatibility
     -of_objects= -include_generated_clocks"""
 _GROUPS = "-name= -group= -asynchronous -exclusive -logically_exclusive -physically_exclusive"
 _CELL_QUERIES = ("get_cells", "get_pins", "get_nets", "get_registers", "get_keepers")
+# As patterns. No output is a clock port, so that one need match nothing.
+_ALL_PORTS = {"all_inputs": "*", "all_outputs": ""}
 _OTHER_QUERIES = ("all_ffs", "all_registers", "current_design", "get_pblocks")
 _EXCEPTIONS = ("set_false_path", "set_multicycle_path", "set_max_delay", "set_disable_timing", "set_case_analysis")
 _SETTINGS = """add_cells_to_pblock create_pblock resize_pblock derive_clocks group_path set_bus_skew set_clock_latency
@@ -79,32 +81,33 @@ class SdcReader(Interpreter):
             self._timing.remark(effect, what, place, cells)
 
     def _effect(self, name: str, arguments: list[Value]) -> Effect:
-        """An exception that starts or ends at a port does not reach the paths from and to the wrapper's registers."""
+        """What a command does. An exception at a port does not reach the paths from and to the wrapper's registers."""
         at_ports = any(item.kind == _PORT for item in _found(arguments)) or any(
             isinstance(argument, str) and argument.partition("[")[0] in self._data_ports for argument in arguments
         )
         return Effect.PORTS if name in _EXCEPTIONS and at_ports else _EFFECTS[name]
 
     def _query(self, name: str, arguments: list[Value]) -> Value:
-        """A query changes nothing, so one that cannot be answered matters only to the command that it is for."""
+        """What a query finds. One that cannot be answered matters only to the command that it is for."""
         # The tools take the singular for short.
         name = name if name.endswith("s") or name in _OTHER_QUERIES else f"{name}s"
         with suppress(ValueError):
             options = read_options(arguments, _QUERY)
             if name in ("get_clocks", "all_clocks"):
                 return tuple(self._clocks_asked_for(options))
-            if name in ("get_ports", "all_inputs", "all_outputs"):
-                patterns = _patterns(options) if name == "get_ports" else ["*" if name == "all_inputs" else ""]
+            if name in ("get_ports", *_ALL_PORTS):
+                patterns = _patterns(options) if name == "get_ports" else [_ALL_PORTS[name]]
                 return tuple(item for pattern in patterns for item in self._port(pattern, "-nocase" in options))
             if name in _CELL_QUERIES and "-hierarchical" not in options:
                 return tuple(item for pattern in _patterns(options) for item in self._cell(name, pattern))
         return (Item(_CELL, "*"),) if name in (*_CELL_QUERIES, *_OTHER_QUERIES) else None
 
     def _port(self, pattern: str, any_case: bool) -> list[Item]:
-        return [Item(_PORT, name) for name in (any_case and self._timing.clock_ports(pattern, True)) or [pattern]]
+        clocks = self._timing.clock_ports(pattern, any_case=True) if any_case else []
+        return [Item(_PORT, name) for name in clocks or [pattern]]
 
     def _cell(self, query: str, pattern: str) -> list[Item]:
-        """A clock port's net has the port's name."""
+        """What a query of cells, pins or nets finds. A clock port's net has the port's name."""
         on_port = query in ("get_nets", "get_keepers") and self._timing.clock_ports(pattern)
         return [Item(_PORT if on_port else _CELL, pattern)]
 
@@ -120,7 +123,7 @@ class SdcReader(Interpreter):
             yield from (Item(_CLOCK, p) for p in ports if any(self._timing.follows(p, master) for master in masters))
 
     def _clocks_named(self, pattern: str) -> list[Item]:
-        """A clock that no SDC command has named goes by the name of its port."""
+        """The clocks that fit a pattern. One that no SDC command has named goes by the name of its port."""
         timing = self._timing
         named = [clock for clock in timing.declared if clock.time_base == _TIME_BASE]
         taken = {port for clock in named for port in clock.ports}
@@ -129,7 +132,7 @@ class SdcReader(Interpreter):
         return [Item(_CLOCK, port) for port in ports] or [Item(_OTHER_CLOCK, pattern)]
 
     def _clocks_in(self, value: Value) -> list[Item]:
-        """Where clocks are expected, a bare name is a clock's."""
+        """The items of an argument that is to hold clocks, where a bare name is a clock's."""
         found: list[Item] = []
         for item in items_of(value):
             found += self._clocks_named(item.name) if item.kind == _NAME else [item]

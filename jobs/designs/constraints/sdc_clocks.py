@@ -12,7 +12,7 @@ GENERATED = """-name= -source= -master_clock= -add -divide_by= -multiply_by= -du
 
 
 def primary_waveform(options: Options, unit: str, place: Place) -> Waveform:
-    """Raises `ValueError` if a value is unknown, and `ConstraintError` if it is known to be wrong."""
+    """The waveform of `create_clock`. Raises `ValueError` for an unknown value, `ConstraintError` for a wrong one."""
     if "-period" not in options:
         raise ConstraintError(place, "create_clock needs a -period")
     period_ns = _time(options.text("-period"), unit, place)
@@ -25,7 +25,7 @@ def primary_waveform(options: Options, unit: str, place: Place) -> Waveform:
 
 
 def generated_waveform(options: Options, master: Waveform, place: Place) -> Waveform:
-    """Raises `ValueError` for a clock that is not in proportion to its master, or whose values are unknown."""
+    """The waveform of a generated clock. Raises `ValueError` if it is unknown, or not in proportion to `master`."""
     if "-edge_shift" in options or "-offset" in options:
         raise ValueError("a shift by a fixed time")
     divisor, factor = (float(options.text(name, "1")) for name in ("-divide_by", "-multiply_by"))
@@ -52,7 +52,7 @@ def _time(text: str, unit: str, place: Place) -> float:
 
 
 def _edge_ns(master: Waveform, number: int) -> float:
-    """Edges are counted from 1, which is the first rising one."""
+    """The time of an edge. They are counted from 1, which is the first rising one."""
     if not 0 < number < 2**32:
         raise ValueError(number)
     periods, falling = divmod(number - 1, 2)

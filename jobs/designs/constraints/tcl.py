@@ -50,7 +50,7 @@ class Word:
 
 @dataclass(frozen=True)
 class Command:
-    """A comment has no words."""
+    """A command and its place in the text. A comment is one without words."""
 
     words: tuple[Word, ...]
     start: int

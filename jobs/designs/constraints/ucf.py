@@ -6,16 +6,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from ..waveform import Waveform
-from .model import AMOUNT, UNIT, Clock, Effect, Timing, nanoseconds, waveform
+from .model import AMOUNT, TIME, Clock, Effect, Timing, nanoseconds, waveform
 from .source import ConstraintError, Place, Source
 from .statements import NAME, Statement, statements
 
 _GAP = r"[\s:]*+"
-_TIME = rf"{AMOUNT}\s*+(?:{UNIT}\b)?"
 _PERIOD = (
-    rf'(?P<period>(?:(?P<time>{_TIME})|"?(?P<master>TS\w+)"?(?:\s*+(?P<sign>[*/])\s*+(?P<factor>{AMOUNT}))?)'
-    rf"(?:{_GAP}PHASE\s*+(?P<back>-)?\+?\s*+(?P<phase>{_TIME}))?"
-    rf"(?:{_GAP}(?P<first>HIGH|LOW)\b(?:{_GAP}(?:(?P<share>{AMOUNT})\s*+%|(?P<pulse>{_TIME})))?)?)"
+    rf'(?P<period>(?:(?P<time>{TIME})|"?(?P<master>TS\w+)"?(?:\s*+(?P<sign>[*/])\s*+(?P<factor>{AMOUNT}))?)'
+    rf"(?:{_GAP}PHASE\s*+(?P<back>-)?\+?\s*+(?P<phase>{TIME}))?"
+    rf"(?:{_GAP}(?P<first>HIGH|LOW)\b(?:{_GAP}(?:(?P<share>{AMOUNT})\s*+%|(?P<pulse>{TIME})))?)?)"
     r"(?P<rest>\s*+(?:(?:INPUT_JITTER|PRIORITY)\b[^|]*)?)"
 )
 _NET = re.compile(rf"(?:NET|INST|PIN)\s++({NAME})", re.IGNORECASE)
@@ -76,9 +75,8 @@ class UcfReader:
             self._timing.remark(Effect.SETTING, f"PERIOD {name}, which is on no clock port,", statement.place)
             return
         start, end = (statement.place.start + offset for offset in period.span("period"))
-        clock = self._specs[name.lower()] = self._clock(
-            name, ports, period, replace(statement.place, start=start, end=end)
-        )
+        clock = self._clock(name, ports, period, replace(statement.place, start=start, end=end))
+        self._specs[name.lower()] = clock
         self._timing.declare(clock)
         if "JITTER" in period["rest"].upper():
             self._timing.remark(Effect.SETTING, "INPUT_JITTER", statement.place)
@@ -97,7 +95,7 @@ class UcfReader:
         return list(dict.fromkeys(self._groups.get(group.strip('"').lower(), ())))
 
     def _clock(self, name: str, ports: list[str], period: re.Match[str], place: Place) -> Clock:
-        """ISE relates two clocks only if one's period is given in terms of the other's."""
+        """The clock of a PERIOD. ISE relates two only if one's period is given in terms of the other's."""
         if period["time"]:
             shape = _shape(period, nanoseconds(period["time"]) or 0, place)
             as_frequency = period["time"].lower().rstrip().endswith("hz")
@@ -121,7 +119,7 @@ def _split(statement: Statement, start: int) -> Iterator[tuple[str, Place]]:
 
 
 def _shape(period: re.Match[str], period_ns: float, place: Place) -> Waveform:
-    """HIGH or LOW names the pulse with which a period starts, and gives its length."""
+    """The waveform of a PERIOD. HIGH or LOW names the pulse with which a period starts, and gives its length."""
     pulse_ns = nanoseconds(period["pulse"] or "") or period_ns * float(period["share"] or 50) / 100
     rise_ns, fall_ns = (pulse_ns, period_ns) if (period["first"] or "").upper() == "LOW" else (0, pulse_ns)
     shift_ns = (nanoseconds(period["phase"] or "") or 0) * (-1 if period["back"] else 1)

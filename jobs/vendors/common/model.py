@@ -60,14 +60,14 @@ class Clock(BaseModel):
 
     @property
     def slack_ns(self) -> float | None:
-        """Of setup. ISE gives a minimum period in its place."""
+        """The setup slack. ISE gives a minimum period in its place."""
         if self.period_ns and self.min_period_ns and self.fmax_mhz:
             return round(self.period_ns - self.min_period_ns, 3)
         return self.wns_ns
 
     @property
     def is_late(self) -> bool:
-        """It misses a period that somebody asked for."""
+        """Whether it misses a period that somebody asked for."""
         return not self.automatic and (self.slack_ns or 0) < 0
 
     @property

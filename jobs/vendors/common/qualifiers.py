@@ -11,9 +11,8 @@ def failing_checks(run: VendorRun, ranking: Clock | None) -> list[str]:
     if run.stage == "synthesized":
         return []
     late = [clock for clock in run.clocks if clock.is_late]
-    told_by_fmax = (
-        ranking if ranking and ranking.fmax_mhz and not ranking.is_jtag and not ranking.hold_violated else None
-    )
+    has_fmax = ranking and ranking.fmax_mhz and not ranking.is_jtag and not ranking.hold_violated
+    told_by_fmax = ranking if has_fmax else None
     failing = [*run.failing, *(f"setup on {clock.name}" for clock in late if clock is not told_by_fmax)]
     # Quartus misses the 1 ns that it gives a clock without a constraint, which nobody asked of it.
     explained = failing or late or any(clock.automatic for clock in run.clocks)
@@ -21,13 +20,13 @@ def failing_checks(run: VendorRun, ranking: Clock | None) -> list[str]:
 
 
 def timing_caveats(run: VendorRun, ranking: Clock | None) -> Iterator[Caveat]:
-    """Those that hold whether or not there is an fmax."""
+    """The caveats of timing that hold whether or not there is an fmax."""
     if failing := failing_checks(run, ranking):
         yield Caveat(kind="timing_failed", message=f"The tool reports that timing is not met: {listed(failing)}.")
 
 
 def fmax_caveats(run: VendorRun, clock: Clock, *, wrapped: bool) -> Iterator[Caveat]:
-    """For a clock that has an fmax. In a run that is `wrapped`, our registers time the paths of the design's ports."""
+    """The caveats of a clock's fmax. In a run that is `wrapped`, our registers time the paths of the design's ports."""
     yield from _limit_caveats(clock)
     if clock.automatic:
         message = "The clock had no constraint, so Quartus fitted and timed it against its default of 1 ns."
@@ -77,7 +76,7 @@ def _limit_caveats(clock: Clock) -> Iterator[Caveat]:
 
 
 def area_caveats(run: VendorRun, *, whole: bool) -> Iterator[Caveat]:
-    """For the counts of the `whole` design, or of one instance."""
+    """The caveats of the counts of the `whole` design, or of one instance."""
     if run.stage == "synthesized":
         message = "The counts are from synthesis alone. Placement and its optimisations will change them."
         yield Caveat(kind="tool_warning", message=message)

@@ -17,7 +17,6 @@ class Reader:
     tool: str
     title: str
     recognises: Callable[[Report], bool]
-    by_design: Callable[[Sequence[Report]], list[list[Report]]]
     # What tells a report from those of other runs in its folder.
     label: Callable[[Report], str]
     is_timing: Callable[[Report], bool]
@@ -42,6 +41,8 @@ class Reader:
     # A log belongs to the lowest of the readers that find an error in it, since one tool may run another's programs.
     log_order: int = 1
 
+    # Sorts reports by the design that they name. Where few do, only reading them tells their runs apart.
+    by_design: Callable[[Sequence[Report]], list[list[Report]]] = lambda reports: [list(reports)]
     # Whether these reports, which cannot be read, are all from before placement.
     before_placement: Callable[[Sequence[Report]], bool] = lambda _: False
     ends_in_header: Callable[[Report], bool] = lambda _: False

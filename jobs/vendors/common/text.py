@@ -2,12 +2,13 @@
 
 import math
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import combinations
 from pathlib import PurePosixPath
 
-from ...basics.problems import InvalidInputError, Problem
+from ...basics.problems import InvalidInputError, Problem, refused
 from ...basics.text import as_text
 
 NUMBER = r"-?\d+(?:[.,]\d+)?"
@@ -120,6 +121,11 @@ def cells(line: str, bar: str) -> list[str]:
     return [cell.strip() for cell in line.strip().split(bar)[1:-1]]
 
 
+def labelled(row: Mapping[str, str], pattern: str) -> str | None:
+    """The first cell of a row whose label starts with the pattern."""
+    return next((cell for label, cell in row.items() if re.match(pattern, label)), None)
+
+
 def same_part(one: str, other: str) -> bool:
     """Whether two spellings can name one part. Vivado may leave out `xc`, dashes, or all that follows the die."""
     a, b = (re.sub(r"^x[caq]|[^a-z0-9]", "", part.lower()) for part in (one, other))
@@ -127,7 +133,7 @@ def same_part(one: str, other: str) -> bool:
 
 
 def refusal(message: str, value: str | None = None) -> InvalidInputError:
-    return InvalidInputError(Problem(field="reports", value=value, message=message))
+    return refused("reports", message, value=value)
 
 
 def two_runs(one: Report, other: Report, why: str) -> DifferentRunsError:
@@ -140,10 +146,9 @@ def need_same(
 ) -> None:
     """Refuses reports that disagree about `what`. One that does not say agrees with all."""
     known = list({value: report for report, value in reversed(values) if value}.items())[::-1]
-    for index, (a, one) in enumerate(known):
-        for b, other in known[index + 1 :]:
-            if not same(a, b):
-                raise two_runs(one, other, f"the {what} is {a} in one and {b} in the other")
+    for (a, one), (b, other) in combinations(known, 2):
+        if not same(a, b):
+            raise two_runs(one, other, f"the {what} is {a} in one and {b} in the other")
 
 
 def need_order(first: tuple[Report, datetime | None], then: tuple[Report, datetime | None]) -> None:

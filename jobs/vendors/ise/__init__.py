@@ -17,7 +17,6 @@ READER = Reader(
     tool="ise",
     title="ISE",
     recognises=reports.recognises,
-    by_design=reports.by_design,
     label=reports.label,
     is_timing=reports.is_timing,
     read=reports.read,

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from datetime import datetime
+from itertools import combinations
 
 from ..common.model import Area, LogFailure, Timing, VendorRun
 from ..common.text import (
@@ -34,11 +35,6 @@ _BLOCK_RAMS = {
 
 def recognises(report: Report) -> bool:
     return any(re.match(opening, report.text) for opening in (_MAP, _PAR, _TRACE))
-
-
-def by_design(reports: Sequence[Report]) -> list[list[Report]]:
-    """Only the map report names its design, so reading them is what tells ISE's runs apart."""
-    return [list(reports)]
 
 
 def label(report: Report) -> str:
@@ -136,14 +132,14 @@ def _traced_file(trace: Report) -> str | None:
 
 
 def _before_routing(trace: Report, mapped: Report, par: Report | None) -> bool:
-    """Trace also runs on map's output, with estimated net delays, which it marks `e`."""
+    """Whether trace ran on map's output, with estimated net delays, which it marks `e`."""
     traced = _traced_file(trace)
     from_map = traced == _file(find(r" -o (\S+)", _map_command(mapped))) and traced != _routed_file(par)
     return from_map or trace.find(r"net \(fanout=\d+\) +(e) ") is not None
 
 
 def _need_one_run(mapped: Report, par: Report | None, trace: Report | None, part: str) -> datetime | None:
-    """Returns the date of the last step."""
+    """Refuses reports that are not of one run, and returns the date of its last step."""
     need_same("ISE version", [(report, _version(report)) for report in (mapped, par, trace) if report])
     dates = [(mapped, moment(mapped.find(r"^Mapped Date *:(.*)")))]
     if par:
@@ -155,17 +151,14 @@ def _need_one_run(mapped: Report, par: Report | None, trace: Report | None, part
         device, *rest = trace.need(r"^Device,(?:package,)?speed: *(\S+)", "its part").lower().split(",")
         traced = f"{device}-{rest[0] if len(rest) > 1 else part.split('-')[1]}{''.join(rest[-1:])}"
         need_same("part", [(mapped, part), (trace, traced)], same_part)
-        constraints = (
-            _file(find(r"(\S+\.pcf)", _map_command(mapped))),
-            _file(trace.find(r"^Physical constraint file:(.*)")),
-        )
-        need_same("constraint file", list(zip((mapped, trace), constraints, strict=True)))
+        mapped_to = _file(find(r"(\S+\.pcf)", _map_command(mapped)))
+        traced_with = _file(trace.find(r"^Physical constraint file:(.*)"))
+        need_same("constraint file", [(mapped, mapped_to), (trace, traced_with)])
         if par:
             need_same("routed design", [(par, _routed_file(par)), (trace, _traced_file(trace))])
         dates.append((trace, moment(trace.find(r"^Analysis completed (.*)"))))
-    for index, first in enumerate(dates):
-        for then in dates[index + 1 :]:
-            need_order(first, then)
+    for first, then in combinations(dates, 2):
+        need_order(first, then)
     return dates[-1][1]
 
 
@@ -198,14 +191,16 @@ def _hierarchy(mapped: Report, whole: Area) -> dict[str, Area]:
     rows = [dict(zip(header, cells(line, "|"), strict=False)) for line in lines[1:] if line.startswith("|")]
 
     def total(row: dict[str, str], column: str) -> int | None:
-        """Each cell is `own/with all below`."""
+        """The count with all below, from a cell that is `own/with all below`."""
         return count(next((text.partition("/")[2] for label, text in row.items() if re.fullmatch(column, label)), None))
 
     found = {}
     for row in rows[1:]:
         slices, blocks, all_blocks = total(row, "Slices"), total(row, "BRAM.*"), total(rows[0], "BRAM.*")
         # The column counts half blocks as whole ones, so it tells little unless there are none, or all are here.
-        brams = blocks if not blocks or all_blocks == whole.brams else whole.brams if blocks == all_blocks else None
+        brams = blocks
+        if blocks and all_blocks != whole.brams:
+            brams = whole.brams if blocks == all_blocks else None
         found[row[header[-1]].partition("/")[2]] = Area(
             luts=total(row, "LUTs"),
             ffs=total(row, "Slice Reg"),

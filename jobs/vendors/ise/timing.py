@@ -51,7 +51,7 @@ def _failing(head: str, body: str) -> Iterator[str]:
 
 
 def automatic_clocks(par: Report) -> list[Clock]:
-    """The table breaks long names over rows, in the middle of a word."""
+    """The clocks that par constrained by itself. Its table breaks long names over rows, in the middle of a word."""
     clocks = []
     for entry in re.split(r"^-{20,}\n", par.text, flags=re.MULTILINE):
         if not re.match(r"[ *]+Autotimespec constraint", entry):

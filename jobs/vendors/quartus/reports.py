@@ -9,7 +9,7 @@ from datetime import datetime
 from pathlib import PurePosixPath
 
 from ..common.model import Area, Timing, VendorRun
-from ..common.text import Report, count, decimal, find, moment, need_order, need_same, refusal, two_runs
+from ..common.text import Report, count, decimal, find, labelled, moment, need_order, need_same, refusal, two_runs
 from . import timing as quartus_timing
 from .panels import Panels
 
@@ -134,9 +134,7 @@ def _step(report: Report) -> _Step:
 
 
 def _version(summary: dict[str, str]) -> str | None:
-    return next(
-        (find(r"(\d+\.\d\S*)", text) for key, text in summary.items() if re.match("Quartus.*Version", key)), None
-    )
+    return find(r"(\d+\.\d\S*)", labelled(summary, "Quartus.*Version") or "")
 
 
 def _need_one_run(
@@ -151,11 +149,8 @@ def _need_one_run(
     need_same("status", [(step.report, step.status) for step in steps if step.name == main.name])
     for step in steps:
         need_order(step.dated, main.dated)
-        if (
-            step.name == main.name
-            and step.panels is None
-            and any(main.summary.get(key, value) != value for key, value in step.summary.items())
-        ):
+        is_its_summary = step.name == main.name and step.panels is None
+        if is_its_summary and any(main.summary.get(key, value) != value for key, value in step.summary.items()):
             raise two_runs(step.report, main.report, "they give different figures")
     if main.status.startswith("Successful"):
         for report, _ in analyses:
@@ -233,7 +228,7 @@ def _entities(panels: Panels) -> dict[str, Area]:
         # Standard: `|top|module:instance|…`. Pro: `instance|…`.
         name = row.get("Full Hierarchy Name", "")
         path = "/".join(step.split(":", 1)[-1] for step in name.split("|")[2 if name.startswith("|") else 0 :])
-        alms = decimal(next((value for label, value in row.items() if label.startswith("ALMs needed")), None))
+        alms = decimal(labelled(row, "ALMs needed"))
         alone, paired = count(row.get("LUT-Only LCs")), count(row.get("LUT/Register LCs"))
         registers = count(row.get("Dedicated Logic Registers") or row.get("LC Registers"))
         found[path] = Area(
@@ -241,7 +236,7 @@ def _entities(panels: Panels) -> dict[str, Area]:
             ffs=None if registers is None else registers + (count(row.get("I/O Registers")) or 0),
             alms=count(row.get("ALMs")) if alms is None else math.ceil(alms),
             logic_elements=count(row.get("Logic Cells")),
-            dsps=count(next((value for label, value in row.items() if re.match("DSP (Elements|Blocks)", label)), None)),
+            dsps=count(labelled(row, "DSP (Elements|Blocks)")),
             brams=_blocks(row),
             memory_bits=count(row.get("Memory Bits") or row.get("Block Memory Bits")),
         )

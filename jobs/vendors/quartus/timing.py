@@ -67,7 +67,7 @@ def from_slacks(slacks: list[Slack], names: list[str] | None = None) -> Timing:
 
 
 def _failing(slacks: list[Slack], automatic: set[str]) -> list[str]:
-    """Of a clock that Quartus made up, only those checks count that do not depend on its period."""
+    """The checks that fail. For a clock that Quartus made up, only those count that do not depend on its period."""
     failing = (
         f"{one.check.lower()} on {one.clock}"
         for one in slacks
@@ -108,14 +108,14 @@ def from_report(report: Report, panels: Panels) -> Timing:
 
 
 def _timed_transfers(panels: Panels) -> Iterator[dict[str, str]]:
-    """The cells of a pair of clocks count its paths by edge, or say `false path`."""
+    """The pairs of clocks with timed paths. Their cells count the paths by edge, or say `false path`."""
     for row in panels.records("Setup Transfers"):
         if any(count(value.lstrip("> ")) for column, value in row.items() if column.endswith(" Paths")):
             yield row
 
 
 def _failing_into(clock: Clock, paths: list[dict[str, str]]) -> list[str]:
-    """A clock's slack covers all paths that end on it, and its Fmax only those that start on it too."""
+    """The failing paths from elsewhere into a clock, which its slack covers and its Fmax does not."""
     starts = {
         row.get("Launch Clock", "")
         for row in paths
@@ -137,7 +137,7 @@ def _frequency(text: str | None) -> float | None:
 
 
 def _worst_path(paths: list[dict[str, str]], clock: str) -> list[PathStep]:
-    """The report gives at most a path's ends and its whole delay."""
+    """A clock's critical path as one step, since the report gives at most its ends and its whole delay."""
     own = [
         (slack, delay, f"{row.get('From Node')} to {row.get('To Node')}")
         for row in paths

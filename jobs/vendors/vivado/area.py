@@ -3,7 +3,7 @@
 import re
 
 from ..common.model import Area
-from ..common.text import Report, cells, count, decimal, halves
+from ..common.text import Report, cells, count, decimal, halves, labelled
 
 
 def check_whole(report: Report) -> None:
@@ -69,7 +69,7 @@ def hierarchy(report: Report) -> dict[str, Area]:
         found["/".join(name for _, name in path[1:])] = Area(
             luts=count(row.get("Total LUTs")),
             ffs=count(row.get("FFs")),
-            dsps=count(next((value for label, value in row.items() if label.startswith("DSP")), None)),
+            dsps=count(labelled(row, "DSP")),
             brams=None if large is None or small is None else halves(large + small / 2),
             urams=count(row.get("URAM")),
         )

@@ -82,7 +82,7 @@ def ends_in_header(report: Report) -> bool:
 
 
 def headers(reports: Sequence[Report]) -> list[Headed]:
-    """One for each report in these files. `-append` puts several into one file."""
+    """The header of each report in these files. `-append` puts several into one file."""
     parts = [
         part
         for report in reports
@@ -98,7 +98,7 @@ def headers(reports: Sequence[Report]) -> list[Headed]:
             reached[key] = min(one.date, reached.get(key, one.date))
 
     def by_date(one: Headed) -> Step:
-        """For a report that does not say: the latest step that the reports beside it had reached by then."""
+        """The step of a report that does not say: the latest that the reports beside it had reached by then."""
         dates = {step: reached.get((one.report.folder, one.design, step)) for step in Step}
         return max((step for step, date in dates.items() if date and one.date and date <= one.date), default=one.step)
 
@@ -130,11 +130,13 @@ def _step(one: Headed) -> Step | None:
 
 
 def _state_of_timing(one: Headed) -> str:
-    """Older releases give no state in a timing report. Its nets tell it, or for want of paths its file's name."""
+    """The design's state, which older releases leave out: by the report's nets, or else by its file's name."""
     written_to = (one.value("file") or one.report.name).lower().rpartition("/")[2]
     nets = vivado_paths.net_states(one.report)
     if nets & {"unplaced", "estimated", "unrouted"}:
         return "synthesized" if "unplaced" in nets else "placed"
     if "routed" in nets or re.search(r"(?<!pre)(?<!pre_)(?<!un)route(?!r)", written_to):
         return "physopt postroute" if "physopt" in written_to else "routed"
-    return "synthesized" if "synth" in written_to else "placed" if "place" in written_to else ""
+    if "synth" in written_to:
+        return "synthesized"
+    return "placed" if "place" in written_to else ""

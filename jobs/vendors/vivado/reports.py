@@ -86,13 +86,16 @@ def read(reports: Sequence[Report]) -> tuple[VendorRun, datetime | None]:
     instances = tree[1] if tree and (tree[0].step >= Step.PLACED) == placed else {}
     instances |= _cells([one for one in areas if one.has("cell") and (one.step >= Step.PLACED) == placed])
     errors, unrouted = _routing(statuses)
+    stage = "synthesized"
+    if placed:
+        stage = "routed" if main.step >= Step.ROUTED else "placed"
     run = VendorRun(
         tool="vivado",
         tool_version=main.version,
         design=main.design,
         part=main.fields.get("Device"),
         full_part=_full_part([main, *timings]),
-        stage="routed" if main.step >= Step.ROUTED else "placed" if placed else "synthesized",
+        stage=stage,
         route_errors=errors,
         routed=not unrouted and (bool(statuses) or any(one.step >= Step.ROUTED for one in headed)),
         instances={path: found for path, found in instances.items() if path},
@@ -178,11 +181,11 @@ def _latest(found: Sequence[Headed], parse: Callable[[Report], _T]) -> tuple[Hea
 
 
 def _cells(found: Sequence[Headed]) -> dict[str, Area]:
-    by_path: dict[str, list[Headed]] = {}
+    by_path: dict[str, list[Headed]] = defaultdict(list)
     for one in found:
         named = find(r'\s-cells? +(?:\[get_cells(?: +-\w+)* +)?[{"]?([^\s{}"]+?)[}"]?\]?(?: +-|$)', one.command)
         if named and not one.has("hier"):
-            by_path.setdefault(named, []).append(one)
+            by_path[named].append(one)
     return {path: latest[1] for path, group in by_path.items() if (latest := _latest(group, vivado_area.totals))}
 
 

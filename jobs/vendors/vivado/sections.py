@@ -45,7 +45,7 @@ class Summary:
 
     @property
     def _lists_every_check(self) -> bool:
-        """Some options leave paths out, or print them as rows of a table."""
+        """Whether each check has its path in full. Some options leave paths out, or print them as rows of a table."""
         in_rows = self._headed.value("path_t") in ("end", "summary", "short")
         return not (in_rows or any(map(self._headed.has, ("sl", "inter", "ce", "setup", "hold", "delay_type m..\\b"))))
 
@@ -79,7 +79,7 @@ class Summary:
         return bool(ends_a_path or ends_a_table or (ends_otherwise and two_blanks))
 
     def _need_data_sheet(self, sheet: str) -> None:
-        """It ends the report with tables of three rules each. That of a bus has its skew below it."""
+        """Refuses a data sheet that is cut short. Its tables have three rules each, and a bus's has its skew below."""
         last = sheet.rstrip().rpartition("\n\n")[2]
         rules = re.findall(r"^[-+]+ *$", last, re.MULTILINE)
         closed = (len(rules) >= 3 and last.endswith(rules[-1].rstrip())) or "Bus Skew" in last
@@ -106,7 +106,7 @@ def _by_ends(details: str) -> dict[Ends, str]:
 
 
 def _table(section: str) -> list[Row]:
-    """Cells may be blank, so each word goes to the column whose rule it lies under."""
+    """The rows of a table. Cells may be blank, so each word goes to the column whose rule it lies under."""
     lines = section.strip("\n").split("\n\n")[0].splitlines()
     if len(lines) < 3 or not (rules := [rule.span() for rule in re.finditer(r"-+", lines[1])]):
         return []

@@ -156,5 +156,5 @@ def _pulse_limits(period: float, detail: str) -> list[_Limit]:
 
 
 def _pulse_limit_by_slack(period: float, slack: float | None) -> list[_Limit]:
-    """Without details the kind of check is unknown. This reads it as that of a pulse, which has half the period."""
+    """The limit where no details name the check. It is taken for that of a pulse, which has half the period."""
     return [] if slack is None else [(period - 2 * slack, "a pulse width check")]
