@@ -39,8 +39,6 @@ def test_the_core_is_counted_apart_from_its_wrapper(tool):
 def test_whole_runs_give_their_expected_values(origin):
     for name, (files, expected) in report_sets(origin).items():
         got, clocks = read_run(files).model_dump(mode="json"), expected.pop("clocks")
-        # The catalogue gives the units of a family, so those of the reports are not read.
-        expected = {key: value for key, value in expected.items() if key not in ("dsp_unit", "bram_unit")}
         assert {key: got[key] for key in expected} == expected, name
         assert [{key: clock[key] for key in clocks[0]} for clock in got["clocks"]] == clocks, name
 

@@ -108,6 +108,8 @@ class Identity(BaseModel):
 
 
 class VendorRun(Timing, Area, Identity):
+    dsp_unit: str | None = None
+    bram_unit: str | None = None
     virtual_pins: int | None = None
     virtual_pin_alms: int | None = Field(default=None, description="Those among `alms` that hold virtual pins.")
     route_errors: int | None = None

@@ -25,12 +25,6 @@ _MAP = r"\s*Release \S+ Map.*\nXilinx Mapping Report"
 _PAR = r"\s*Release \S+ par "
 _TRACE = r"\s*-+\nRelease \S+ Trace"
 _DSPS = r"(MULT18X18\w*?|DSP48\w*?)s?"
-# What each family calls a block RAM, and a half of one.
-_BLOCK_RAMS = {
-    "RAMB36E1/FIFO36E1s": "RAMB18E1/FIFO18E1s",
-    "RAMB16BWERs": "RAMB8BWERs",
-    **dict.fromkeys(("Block ?RAM/FIFO", "RAMB16BWEs", "(?:FIFO16/)?RAMB16s", "Block RAMs")),
-}
 
 
 def recognises(report: Report) -> bool:
@@ -66,7 +60,7 @@ def read(reports: Sequence[Report]) -> tuple[VendorRun, datetime | None]:
     timing = traces[trace] if trace else Timing()
     if par and not timing.clocks:
         timing.clocks = ise_timing.automatic_clocks(par)
-    area = _totals(mapped)
+    area, dsp_unit, bram_unit = _totals(mapped)
     unrouted = par is not None and not par.find(r"^(All signals are completely routed)")
     run = VendorRun(
         tool="ise",
@@ -76,6 +70,8 @@ def read(reports: Sequence[Report]) -> tuple[VendorRun, datetime | None]:
         full_part=part,
         stage="mapped",
         status="failed" if errors or unrouted else "ok",
+        dsp_unit=dsp_unit,
+        bram_unit=bram_unit,
         routed=bool(par or trace) and not errors and not unrouted,
         instances=_hierarchy(mapped, area),
         files=sorted(report.name for report in (mapped, par, trace) if report),
@@ -162,7 +158,8 @@ def _need_one_run(mapped: Report, par: Report | None, trace: Report | None, part
     return dates[-1][1]
 
 
-def _totals(mapped: Report) -> Area:
+def _totals(mapped: Report) -> tuple[Area, str | None, str | None]:
+    """The area, and the units of its DSPs and block RAMs."""
     summary = mapped.text.partition("\nDesign Summary")[2].partition("\nTable of Contents")[0]
 
     def first(*labels: str) -> int | None:
@@ -170,19 +167,26 @@ def _totals(mapped: Report) -> Area:
         return next((count(line) for line in lines if line), None)
 
     dsp_unit = find(rf"^ *Number of {_DSPS}:", summary)
-    brams = None
-    for whole, half in _BLOCK_RAMS.items():
+    brams, bram_unit = None, None
+    for whole, half, unit in (
+        ("RAMB36E1/FIFO36E1s", "RAMB18E1/FIFO18E1s", "36 Kb tile (an 18 Kb block counts 0.5)"),
+        ("Block ?RAM/FIFO", None, "36 Kb BlockRAM/FIFO"),
+        ("RAMB16BWERs", "RAMB8BWERs", "RAMB16BWER (a RAMB8BWER counts 0.5)"),
+        ("RAMB16BWEs", None, "RAMB16BWE"),
+        ("(?:FIFO16/)?RAMB16s", None, "RAMB16"),
+        ("Block RAMs", None, "Block RAM"),
+    ):
         if (blocks := first(f"Number of {whole}")) is not None:
-            half_blocks = first(f"Number of {half}") if half else None
-            brams = halves(blocks + (half_blocks or 0) / 2)
+            brams, bram_unit = halves(blocks + ((half and first(f"Number of {half}")) or 0) / 2), unit
             break
-    return Area(
+    area = Area(
         luts=first("Number of Slice LUTs", "Total Number (?:of )?4 input LUTs", "Number of 4 input LUTs"),
         ffs=first("(?:Total )?Number (?:of )?Slice Registers", "Number of Slice (?:Flip Flops|Latches)"),
         slices=first("Number of occupied Slices", "Number of Slices"),
         dsps=first(f"Number of {dsp_unit}s?") if dsp_unit else None,
         brams=brams,
     )
+    return area, dsp_unit, bram_unit
 
 
 def _hierarchy(mapped: Report, whole: Area) -> dict[str, Area]:

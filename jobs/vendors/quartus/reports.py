@@ -15,13 +15,13 @@ from .panels import Panels
 
 _STEP = r"(Fitter|Analysis & Synthesis|Synthesis)"
 _TIMING = r"(?:TimeQuest )?Timing Analyzer"
-_DSP_LABELS = (
-    "Embedded Multiplier 9-bit elements",
-    "Total DSP Blocks",
-    "DSP Blocks Needed",
-    "DSP block 18-bit elements",
-    "DSP block 9-bit elements",
-)
+_DSP_UNITS = {
+    "Embedded Multiplier 9-bit elements": "9-bit multiplier element",
+    "Total DSP Blocks": "DSP block",
+    "DSP Blocks Needed": "DSP block",
+    "DSP block 18-bit elements": "18-bit DSP element",
+    "DSP block 9-bit elements": "9-bit DSP element",
+}
 
 
 @dataclass(frozen=True)
@@ -91,6 +91,7 @@ def read(reports: Sequence[Report]) -> tuple[VendorRun, datetime | None]:
     main = max(steps, key=lambda step: (step.name == "Fitter", step.panels is not None))
     fitted, succeeded = main.name == "Fitter", main.status.startswith("Successful")
     _need_one_run(main, steps, analyses, summaries)
+    area, dsp_unit, bram_unit = _totals(main)
     rows = _rows(main)
     timing = _timing(analyses, summaries) if fitted and succeeded else Timing()
     if timing.timed and (models := rows.get("Timing Models", "Final")) not in ("Final", "N/A"):
@@ -103,12 +104,14 @@ def read(reports: Sequence[Report]) -> tuple[VendorRun, datetime | None]:
         full_part=main.summary.get("Device"),
         stage="fitted" if fitted else "synthesized",
         status="ok" if succeeded else "failed",
+        dsp_unit=dsp_unit,
+        bram_unit=bram_unit,
         virtual_pins=count(rows.get("Total virtual pins")),
         virtual_pin_alms=count(rows.get("* ALMs containing virtual pins") or rows.get("[d] Due to virtual I/Os")),
         routed=fitted and succeeded,
         instances=_entities(main.panels) if main.panels else {},
         files=sorted(report.name for report in reports),
-        **dict(_totals(main)),
+        **dict(area),
         **dict(timing),
     )
     return run, main.dated[1]
@@ -193,33 +196,36 @@ def _rows(step: _Step) -> dict[str, str]:
     return {re.sub(r" \[=.*", "", key): value for key, value in (_usage(step) | step.summary).items()}
 
 
-def _totals(step: _Step) -> Area:
+def _totals(step: _Step) -> tuple[Area, str | None, str | None]:
+    """The area, and the units of its DSPs and block RAMs."""
     rows = _rows(step)
 
     def first(*labels: str) -> int | None:
         return next((found for label in labels if (found := count(rows.get(label))) is not None), None)
 
-    brams = _blocks(_usage(step))
-    return Area(
+    dsp_label = next((label for label in _DSP_UNITS if first(label) is not None), "")
+    bram_unit, brams = _blocks(_usage(step))
+    if bram_unit is None and (brams := first("Total RAM Blocks")) is not None:
+        bram_unit = "RAM block"
+    area = Area(
         luts=first("Total combinational functions", "Combinational ALUT usage for logic", "Combinational ALUTs"),
         ffs=first("Total registers", "Total dedicated logic registers", "Dedicated logic registers"),
         alms=first("Logic utilization (in ALMs)", "ALMs:  partially or completely used"),
         logic_elements=first("Total logic elements"),
-        dsps=first(*_DSP_LABELS),
-        brams=first("Total RAM Blocks") if brams is None else brams,
+        dsps=first(dsp_label),
+        brams=brams,
         memory_bits=first("Total memory bits", "Total block memory bits"),
     )
+    return area, _DSP_UNITS.get(dsp_label), bram_unit
 
 
-def _blocks(row: dict[str, str]) -> int | None:
-    """The number of block RAMs. Blocks of several sizes make no one count."""
+def _blocks(row: dict[str, str]) -> tuple[str | None, int | None]:
+    """The kind of block RAM and its count. Blocks of several sizes make no one count."""
     kinds = {
         kind: count(value) for label, value in row.items() if (kind := find(r"^(M\d+K?|M-RAM)(?:s| blocks)$", label))
     }
-    used = [blocks for blocks in kinds.values() if blocks]
-    if not used:
-        return kinds[max(kinds)] if kinds else None
-    return used[0] if len(used) == 1 else None
+    used = {kind: blocks for kind, blocks in kinds.items() if blocks} or dict(sorted(kinds.items())[-1:])
+    return next(iter(used.items())) if len(used) == 1 else (None, None)
 
 
 def _entities(panels: Panels) -> dict[str, Area]:
@@ -237,7 +243,7 @@ def _entities(panels: Panels) -> dict[str, Area]:
             alms=count(row.get("ALMs")) if alms is None else math.ceil(alms),
             logic_elements=count(row.get("Logic Cells")),
             dsps=count(labelled(row, "DSP (Elements|Blocks)")),
-            brams=_blocks(row),
+            brams=_blocks(row)[1],
             memory_bits=count(row.get("Memory Bits") or row.get("Block Memory Bits")),
         )
     return {path: area for path, area in found.items() if path}

@@ -96,6 +96,8 @@ def read(reports: Sequence[Report]) -> tuple[VendorRun, datetime | None]:
         part=main.fields.get("Device"),
         full_part=_full_part([main, *timings]),
         stage=stage,
+        dsp_unit=None if area.dsps is None else "DSP slice",
+        bram_unit=None if area.brams is None else "36 Kb tile (an 18 Kb block counts 0.5)",
         route_errors=errors,
         routed=not unrouted and (bool(statuses) or any(one.step >= Step.ROUTED for one in headed)),
         instances={path: found for path, found in instances.items() if path},
