@@ -83,7 +83,8 @@ def _is_a_stump(report: Report) -> bool:
     text = report.text.strip()
     if not report.name.lower().endswith(_REPORT_SUFFIXES) or text.count("\n") > 1:
         return False
-    if not text:
+    # Two characters may be a bare byte order mark, which PowerShell leaves when it redirects no output.
+    if len(text) <= 2:
         return _WANTED_NAME.search(report.name.rpartition("/")[2]) is not None
     return any(opening.startswith(text[: len(opening)]) for opening in _OPENINGS)
 

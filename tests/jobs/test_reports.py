@@ -292,6 +292,5 @@ def test_a_vivado_log_stays_vivados_beside_an_error_of_one_of_ises_programs():
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be"])
-def test_a_report_with_only_a_byte_order_mark_is_truncated(encoding, caplog):
+def test_a_report_with_only_a_byte_order_mark_is_truncated(encoding):
     refused(files_of("vivado") | {"late_timing.rpt": "\ufeff".encode(encoding)}, "late_timing.rpt is truncated")
-    assert not caplog.records

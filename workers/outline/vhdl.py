@@ -59,9 +59,12 @@ def vhdl_units(path: str, code: str) -> Iterator[Unit]:
     for index, word in enumerate(words):
         starts = tokens[index - 1] in ("", ";")
         if starts and word in ("entity", "package", "context") and tokens[index + 2] == "is":
-            yield (unit := Unit(tokens[index + 1], "module" if word == "entity" else "package", path, words=shared))
+            unit = Unit(tokens[index + 1], "module" if word == "entity" else "package", path, words=shared)
+            yield unit
         elif starts and (word == "architecture" or (word == "package" and tokens[index + 1] == "body")):
-            yield (unit := Unit(tokens[index + 2 + (word == "architecture")], "body", path, words=shared))
+            # `architecture NAME of ENTITY`, or `package body PACKAGE`.
+            unit = Unit(tokens[index + (3 if word == "architecture" else 2)], "body", path, words=shared)
+            yield unit
         elif unit is None:
             continue
         elif unit.kind == "module" and word == "generic":

@@ -30,9 +30,9 @@ def _violation(trace: Trace, interface: Interface) -> str:
     if text.startswith("done_o is high"):
         return f"{end} gave more results than there were products. If it stays high after one, map it as `done`."
     waited = f"within {trace.script.contract.expected_cycles} clocks"
-    checks = "the polarity of `reset`, the values in `tie`" + (
-        ", whether it needs `hold_start`" * bool(interface.start)
-    )
+    checks = "the polarity of `reset`, the values in `tie`"
+    if interface.start:
+        checks += ", whether it needs `hold_start`"
     if all(seen.done is not None and (seen.result is not None or not seen.product.read) for seen in trace.products):
         return f"The design never raised `in_ready: {interface.in_ready}` {waited}. Check {checks}."
     if interface.in_valid and interface.in_ready and not end:

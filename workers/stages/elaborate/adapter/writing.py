@@ -132,7 +132,7 @@ class _Wiring:
         drivers |= {Pins(clock, 0, 1): "clk_i" for clock in self.top.clocks}
         for role, pins in self.pinout.controls.items():
             if role in CONTROL_INPUTS:
-                drivers[pins] = "~" * pins.inverted + _Vector(role, self._adapter_wires()[role]).part(0, pins.width)
+                drivers[pins] = _with_polarity(pins, _Vector(role, self._adapter_wires()[role]))
         for name, pins in self.pinout.operands.items():
             if name not in self.interface.serial and self._word_count(name, pins):
                 drivers[pins] = self._value(name).part(0, pins.width)
@@ -188,7 +188,12 @@ def _when_probing(lines: Iterator[str]) -> list[str]:
 
 
 def _read(pins: Pins) -> str:
-    return "~" * pins.inverted + _Vector(f"port_{pins.port}", pins.width, pins.low).part(0, pins.width)
+    return _with_polarity(pins, _Vector(f"port_{pins.port}", pins.width, pins.low))
+
+
+def _with_polarity(pins: Pins, vector: _Vector) -> str:
+    bits = vector.part(0, pins.width)
+    return f"~{bits}" if pins.inverted else bits
 
 
 def _filled(drivers: Mapping[Pins, str], width: int) -> str:
