@@ -23,7 +23,7 @@ def files_at(path: Path) -> dict[str, bytes]:
         return wanted_files(_entries(path))
     with path.open("rb") as file:
         files = unpack(file)
-    return wanted_files([(path.name, partial(path.open, "rb"))]) if files is None else files
+    return wanted_files([_entry(path.name, path)]) if files is None else files
 
 
 def _entries(root: Path) -> Iterator[Entry]:
@@ -32,4 +32,8 @@ def _entries(root: Path) -> Iterator[Entry]:
         for path in (Path(folder, name) for name in names):
             # What a link leads to outside the folder is not the run's, and is not sent anywhere.
             if path.is_file() and path.resolve().is_relative_to(root.resolve()):
-                yield path.relative_to(root).as_posix(), partial(path.open, "rb")
+                yield _entry(path.relative_to(root).as_posix(), path)
+
+
+def _entry(name: str, path: Path) -> Entry:
+    return Entry(name, path.stat().st_size, partial(path.open, "rb"))

@@ -24,6 +24,7 @@ PROGRAMS = {
     "redis-server": ("redis-server", "redis-server", ["redis-cli"]),
     "openssl": ("openssl", "openssl", []),
     "docker-compose": (None, "docker-compose", []),
+    "weed": (None, "seaweedfs", []),
     "verilator": (None, VERILATOR, []),
     "git": ("git", "git", []),
     "tclsh": ("tcl", "tk", []),

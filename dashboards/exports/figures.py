@@ -1,9 +1,12 @@
 """Charts as SVG, PNG and PDF, as wide as one column of a paper."""
 
-import json
 import textwrap
+import threading
+from collections.abc import Sequence
 
+from ...service.errors import ServiceError
 from ..charts.results import Chart
+from .drawing import Call, DrawingError, run_calls
 
 # 3.5 inches, in points.
 COLUMN = 252
@@ -26,13 +29,24 @@ _PRINT = {
     },
     "title": {"fontSize": 8, "fontWeight": "normal", "subtitleFontSize": 6, "subtitleColor": "#555", "anchor": "start"},
 }
+_DRAWERS = threading.Semaphore(4)
 _SCALED = ("fontSize", "dx", "dy", "strokeWidth")
 
 
-def figure(chart: Chart, title: list[str], format: str, width: int = COLUMN) -> bytes:
-    """Draws a chart for print. The title says what was measured and how, and the caveats follow it."""
-    import vl_convert
+def drawn(calls: Sequence[Call]) -> list[bytes]:
+    """The files of these figures, which one process draws."""
+    if not _DRAWERS.acquire(blocking=False):
+        raise ServiceError("The service is busy drawing other figures. Try again shortly.")
+    try:
+        return run_calls(calls) if calls else []
+    except DrawingError as error:
+        raise ServiceError(f"The figure could not be drawn: {error}.") from None
+    finally:
+        _DRAWERS.release()
 
+
+def figure(chart: Chart, title: list[str], format: str, width: int = COLUMN) -> Call:
+    """How to draw a chart for print. The title says what was measured and how, and the caveats follow it."""
     scale = 0.62 if width == COLUMN else 1
     caveats = [line for text in chart["usermeta"]["caveats"] for line in textwrap.wrap(text, _SUBTITLE_LETTERS)]
     spec = chart | {
@@ -44,12 +58,8 @@ def figure(chart: Chart, title: list[str], format: str, width: int = COLUMN) -> 
         "autosize": {"type": "fit", "contains": "padding"},
         "config": _PRINT if width == COLUMN else _larger(_PRINT),
     }
-    text = json.dumps(spec)
-    if format == "svg":
-        return vl_convert.vegalite_to_svg(text, allowed_base_urls=[]).encode()
-    if format == "png":
-        return vl_convert.vegalite_to_png(text, ppi=_DPI, allowed_base_urls=[])
-    return vl_convert.vegalite_to_pdf(text, allowed_base_urls=[])
+    resolution = {"ppi": _DPI} if format == "png" else {}
+    return f"vegalite_to_{format}", {"vl_spec": spec, "allowed_base_urls": [], **resolution}
 
 
 def _printed(layer: Chart, scale: float) -> Chart:

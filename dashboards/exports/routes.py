@@ -19,11 +19,12 @@ from ...service.browsing import streams
 from ...service.browsing.queries import only_results
 from ...service.browsing.routes import filter_parameters
 from ...service.context import ServiceDep
+from ..charts.results import Chart
 from ..labels import columns_for, title_of
 from ..rendering import fill
 from ..selection import PARETO, Selection
 from .blocks import Block, blocks_of, need_groups, published_beside
-from .figures import COLUMN, figure
+from .figures import COLUMN, drawn, figure
 from .latex import Comparison
 from .markdown import markdown
 
@@ -91,19 +92,19 @@ def _figure(selection: Selection, name: str, format: str) -> bytes:
         missing = "an ATP" if name == PARETO else f"{title_of(name)} and that axis"
         raise InvalidInputError(Problem(field="chart", message=f"None of these results has {missing}."))
     title = f"On {group.best.device}" if across_widths else group.title
-    return figure(chart, [title, group.flow], format)
+    return drawn([figure(chart, [title, group.flow], format)])[0]
 
 
 def _page(selection: Selection, blocks: list[Block], **values: Any) -> str:
-    def pictures(block: Block) -> list[tuple[str, str]]:
+    def charts_of(block: Block) -> list[Chart]:
         _, charts = selection.charts(block.group, _PAGE_WIDTH)
-        drawn = [chart for name in (PARETO, "fmax_mhz") if (chart := charts[name])]
-        return [
-            (c["description"], b64encode(figure(c, [c["description"]], "svg", _PAGE_WIDTH)).decode()) for c in drawn
-        ]
+        return [chart for name in (PARETO, "fmax_mhz") if (chart := charts[name])]
 
+    charts = [charts_of(block) for block in blocks]
+    files = iter(drawn([figure(c, [c["description"]], "svg", _PAGE_WIDTH) for some in charts for c in some]))
+    pictures = [[(chart["description"], b64encode(next(files)).decode()) for chart in some] for some in charts]
+    shown = list(zip(blocks, pictures, strict=True))
     style = Markup(Path(__file__).parents[1].joinpath("static/style.css").read_text(encoding="utf-8"))
-    shown = [(block, pictures(block)) for block in blocks]
     return fill(
         "report.html", blocks=shown, style=style, made=datetime.now(UTC), reference_text=reference_text, **values
     )

@@ -7,6 +7,7 @@ from fastapi import APIRouter, Response
 from fastapi.responses import FileResponse
 
 from ...service.errors import existing
+from ..exports.drawing import run_calls
 
 router = APIRouter()
 
@@ -14,10 +15,8 @@ _FILES = {path.name: path for path in (Path(__file__).parents[1] / "static").ite
 
 
 @cache
-def _vega() -> str:
-    import vl_convert
-
-    return vl_convert.javascript_bundle()  # pyright: ignore[reportCallIssue]
+def _vega() -> bytes:
+    return run_calls([("javascript_bundle", {})])[0]
 
 
 @router.get("/static/{name}")

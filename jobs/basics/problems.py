@@ -60,10 +60,17 @@ def describe(choices: Sequence[Any]) -> str:
 
 
 def nearest(value: object, choices: Sequence[Any]) -> Any:
+    if isinstance(choices, range):
+        if not (isinstance(value, int) and choices):
+            return None
+        below = min(max(0, (value - choices.start) // choices.step), len(choices) - 1)
+        choices = choices[below : below + 2]
     if isinstance(value, int) and choices and isinstance(choices[0], int):
         return min(choices, key=lambda choice: abs(choice - value))
+    if isinstance(value, dict | list):
+        return None
     names = {choice.lower(): choice for choice in choices if isinstance(choice, str)}
-    matches = difflib.get_close_matches(_clip(str(value)).lower(), names, n=1, cutoff=0.4)
+    matches = difflib.get_close_matches(str(_plain(value)).lower(), names, n=1, cutoff=0.4)
     return names[matches[0]] if matches else None
 
 

@@ -10,6 +10,9 @@ from dataclasses import dataclass
 from .problems import InvalidInputError, refused
 from .text import as_text
 
+MOST_MB = 1
+MOST_COLUMNS = 200
+
 _SEPARATORS = ",;\t"
 _MOST_TITLE_ROWS = 20
 _SPACES = str.maketrans("", "", " \u00a0\u202f\u2009'\u2019")
@@ -37,20 +40,27 @@ def read_sheet(data: bytes, is_header: Callable[[list[str]], bool], wanted: str)
     """The table under the first row that is a header. `wanted` says what `is_header` looks for."""
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise unreadable("This is a workbook. Save the sheet as CSV.")
+    if len(data) > MOST_MB * 2**20:
+        raise unreadable(f"The file has more than {MOST_MB} MB, which is the limit.")
     text = unicodedata.normalize("NFC", as_text(data).rstrip("\x1a"))
     if "\0" in text:
         raise unreadable("This is not text in UTF-8, UTF-16 or Windows-1252. Save the sheet as CSV in UTF-8.")
     for separator in _SEPARATORS:
         rows: list[tuple[int, list[str]]] = []
-        fault = None
+        fault, number = None, 0
         try:
             for cells in csv.reader(io.StringIO(text, newline=""), delimiter=separator, strict=True):
-                rows.append((len(rows) + 1, [cell.strip() for cell in cells]))
+                number += 1
+                # A spreadsheet may save thousands of empty columns and rows.
+                if any(cells[MOST_COLUMNS:]):
+                    raise unreadable(f"Row {number} has more than {MOST_COLUMNS} columns, which is the limit.")
+                if any(cells) or number <= _MOST_TITLE_ROWS:
+                    rows.append((number, [cell.strip() for cell in cells[:MOST_COLUMNS]]))
         except csv.Error as error:
             fault = error
         start = next((index for index, (_, cells) in enumerate(rows[:_MOST_TITLE_ROWS]) if is_header(cells)), None)
         if start is not None and fault:
-            raise unreadable(f"Row {len(rows) + 1} has a quotation mark that is not closed or not doubled ({fault}).")
+            raise unreadable(f"Row {number + 1} has a quotation mark that is not closed or not doubled ({fault}).")
         if start is not None:
             header = rows[start][1]
             body = [(number, cells) for number, cells in rows[start + 1 :] if any(cells) and cells != header]

@@ -9,7 +9,7 @@ from typing import ClassVar
 
 from ...hdl.description import Value
 from ..basics import values
-from ..basics.problems import describe, invalid, nearest
+from ..basics.problems import describe, echo, invalid, nearest
 from .calculator import Calculator, Scanner
 
 Expression = int | str
@@ -48,7 +48,7 @@ def evaluate(field: str, expression: Expression, params: Mapping[str, Value], ch
     if calculator.divided_by_zero or result.denominator != 1:
         raise invalid(field, expression, "does not come to a whole number", _RULE)
     if result.numerator not in choices:
-        reason = "is not allowed" if isinstance(expression, int) else f"comes to {result}"
+        reason = "is not allowed" if isinstance(expression, int) else f"comes to {echo(result.numerator)}"
         raise invalid(field, expression, reason, describe(choices))
     return result.numerator
 

@@ -14,6 +14,7 @@ from .reading import MOST_FILES
 
 MOST_FILE_MB = 16
 MOST_DESIGN_MB = 64
+MOST_PATTERNS = 200
 SOURCE_SUFFIXES = (".v", ".sv", ".vh", ".svh", *VHDL_SUFFIXES)
 
 STRING = re.compile(rb'"([^"\r\n]{1,500})"')
@@ -50,7 +51,10 @@ def select(design: Design, tree: Tree, mentioned: Iterable[str] = ()) -> tuple[D
     return design.but(**lists, files=files), contents
 
 
-def _expanded(field: str, patterns: Iterable[str], tree: Tree) -> tuple[str, ...]:
+def _expanded(field: str, patterns: Sequence[str], tree: Tree) -> tuple[str, ...]:
+    wild = [pattern for pattern in patterns if re.search(r"[*?]", pattern)]
+    if len(wild) > MOST_PATTERNS:
+        raise invalid(field, len(wild), "patterns are too many", f"at most {MOST_PATTERNS}, and any plain paths")
     paths: list[str] = []
     for pattern in patterns:
         matches = [pattern] if pattern in tree.paths else sorted(filter(_matcher(pattern), tree.paths))
@@ -64,14 +68,23 @@ def _expanded(field: str, patterns: Iterable[str], tree: Tree) -> tuple[str, ...
 
 
 def _matcher(pattern: str) -> Callable[[str], bool]:
-    def matches(wanted: list[str], parts: list[str]) -> bool:
-        if not wanted or not parts:
-            return not wanted and not parts
-        if wanted[0] == "**":
-            return matches(wanted[1:] or ["*"], parts) or matches(wanted, parts[1:])
-        return fnmatchcase(parts[0], wanted[0]) and matches(wanted[1:], parts[1:])
+    # At the end of a pattern, ** stands for at least the file.
+    wanted = (f"{pattern}/*" if posixpath.basename(pattern) == "**" else pattern).split("/")
 
-    return lambda path: matches(re.sub(r"(\*\*/)+", "**/", pattern).split("/"), path.split("/"))
+    def matches(path: str) -> bool:
+        parts = path.split("/")
+        # How many parts of the path the pattern can have taken so far.
+        taken = [0]
+        for step in wanted:
+            if step == "**":
+                taken = range(taken[0], len(parts))
+            else:
+                taken = [count + 1 for count in taken if count < len(parts) and fnmatchcase(parts[count], step)]
+            if not taken:
+                return False
+        return len(parts) in taken
+
+    return matches
 
 
 def search_folders(design: Design) -> list[str]:
@@ -88,6 +101,8 @@ def _with_all_they_name(wanted: list[str], folders: list[str], tree: Tree, name:
     """The contents of these files, and of any that a string in them names, as for an include or a memory file."""
     contents: dict[str, bytes] = {}
     size = 0
+    file_names = {posixpath.basename(path) for path in tree.paths}
+    looked_for: set[str] = set()
     while wanted:
         if (path := wanted.pop()) in contents:
             continue
@@ -100,5 +115,8 @@ def _with_all_they_name(wanted: list[str], folders: list[str], tree: Tree, name:
         if size > MOST_DESIGN_MB * 2**20 or len(contents) > MOST_FILES:
             raise invalid("design", name, "is too large", f"{MOST_DESIGN_MB} MB in {MOST_FILES} files")
         strings = {match.decode(errors="replace") for match in STRING.findall(content)}
-        wanted += found(strings, [posixpath.dirname(path), *folders], tree.paths)
+        names = {posixpath.normpath(text) for text in strings if posixpath.basename(text) in file_names}
+        wanted += found(names, [posixpath.dirname(path)], tree.paths)
+        wanted += found(names - looked_for, folders, tree.paths)
+        looked_for |= names
     return contents

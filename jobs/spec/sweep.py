@@ -18,6 +18,8 @@ from .job import PARAMS, SMALLEST_WIDTH, JobSpec
 from .resolution import applicable, resolve
 
 MOST_POINTS = 20_000
+# Of all its jobs written out, since each job stores its own design block with the list of its files.
+MOST_MB = 32
 PRIORITIES = range(-100, 101)
 
 _MOST_PROBLEMS = 20
@@ -62,12 +64,14 @@ def expand_sweep(document: object, most_points: int = MOST_POINTS, smallest_widt
     options = read_fields(SweepOptions, "", given)
     matrix = _listed("matrix", top.pop("matrix", {}))
     blocks: list[Axes] = []
-    points = 0
+    points = size = 0
     for block in matrix:
         blocks.append(_axes(top, values.mapping("matrix", block, JobSpec.model_fields)))
         points += math.prod(len(axis) for axis in blocks[-1].values())
         if points > most_points:
             raise _too_many(points, most_points, blocks[-1])
+        size += _written_size(blocks[-1])
+        check_size(size)
     jobs, skipped = _combine(_parsed(blocks, smallest_width), smallest_width)
     return SweepPlan(jobs=jobs, skipped=skipped, **options)
 
@@ -78,6 +82,18 @@ def expand_job(document: object, smallest_width: int = SMALLEST_WIDTH) -> SweepP
     if (count := len(plan.jobs) + len(plan.skipped)) > 1:
         raise invalid("document", count, "jobs are described, where one is wanted", "one value per field, or a sweep")
     return plan
+
+
+def check_size(characters: int) -> None:
+    """Refuses a sweep whose jobs, written out one by one, would take this many characters."""
+    if characters > MOST_MB * 2**20:
+        message = f"sweep: its jobs come to more than {MOST_MB} MB, as each lists its design's files. Split it."
+        raise refused("sweep", message, allowed=f"at most {MOST_MB} MB")
+
+
+def _written_size(block: Axes) -> int:
+    points = math.prod(len(axis) for axis in block.values())
+    return sum(points * len(field) + points // len(axis) * len(repr(axis)) for field, axis in block.items())
 
 
 def _listed(field: str, value: object) -> list[Any]:

@@ -1,7 +1,7 @@
 """Turns the files of runs that were made elsewhere into jobs: a user's own project, or what `export` wrote."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from posixpath import basename, dirname, join
@@ -66,7 +66,10 @@ def read_import(
         if value:
             raise invalid(name, value, "does not apply to an export, whose manifest says it")
     notes: list[str] = []
-    jobs = [_exported(files, dirname(path), notes) for path in sorted(files) if basename(path) == MANIFEST]
+    folders: dict[str, dict[str, bytes]] = defaultdict(dict)
+    for path, content in files.items():
+        folders[dirname(path)][basename(path)] = content
+    jobs = [_exported(files, folders, dirname(path), notes) for path in sorted(files) if basename(path) == MANIFEST]
     if not any(job.runs for job in jobs):
         raise refusal("This export has not been run: no run's folder holds a report. Start run.sh or run.bat in it.")
     return [job for job in jobs if job.runs], notes
@@ -124,7 +127,9 @@ def _artifacts(run: VendorRun, files: Mapping[str, bytes]) -> dict[str, bytes]:
     return named
 
 
-def _exported(files: Mapping[str, bytes], folder: str, notes: list[str]) -> FinishedJob:
+def _exported(
+    files: Mapping[str, bytes], folders: Mapping[str, Mapping[str, bytes]], folder: str, notes: list[str]
+) -> FinishedJob:
     manifest, spec = _manifest(files, join(folder, MANIFEST))
     sources = {path: files.get(join(folder, FOLDER, path)) for path in manifest.files}
     for path, content in sources.items():
@@ -137,7 +142,7 @@ def _exported(files: Mapping[str, bytes], folder: str, notes: list[str]) -> Fini
         here = join(folder, planned.folder)
         if spec.search_runs:
             steps[planned.seed] += 1
-        if left := {basename(path): content for path, content in files.items() if dirname(path) == here}:
+        if left := folders.get(here):
             try:
                 runs.append(_exported_run(manifest, planned, steps[planned.seed], left))
             except InvalidInputError as error:

@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field
 from ...hdl.description import Value
 from ..basics.caveats import Caveat
 from ..basics.digests import json_digest
-from ..basics.names import Digest, FileName, Identifier
+from ..basics.names import Digest, FileName, Identifier, RelativePath
 from ..catalogue.devices import find_device
 from ..designs.design import Design
 from ..spec.job import JobSpec
@@ -20,8 +20,8 @@ CONSOLE = "console.log"
 
 class ExportedRun(BaseModel):
     folder: FileName = Field(description="Beside the manifest. The tool leaves its reports there.")
-    seed: int
-    period_ns: float
+    seed: int = Field(ge=1, lt=2**31)
+    period_ns: float = Field(gt=0, allow_inf_nan=False)
     caveats: list[Caveat] = Field(default=[], description="What its script ignores or rewrites.")
 
 
@@ -29,9 +29,9 @@ class Manifest(BaseModel):
     """The sources lie beside it, under `design/`."""
 
     format: int = 1
-    method: int
+    method: int = Field(ge=1, lt=2**31)
     spec: JobSpec
-    files: dict[str, Digest]
+    files: dict[RelativePath, Digest]
     source_hash: Digest = Field(description="`json_digest` of `files`, as in a job.")
     top: Identifier = Field(description="The wrapper. Its name holds a hash of the job, which the reports repeat.")
     clock: str = Field(description="The clock that ranks, as the reports name it.")

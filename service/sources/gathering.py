@@ -8,6 +8,7 @@ from ...jobs.designs.design import Design, Git
 from ...jobs.designs.screening import check_design
 from ...jobs.designs.selection import select
 from ...jobs.spec.job import JobSpec
+from ...jobs.spec.sweep import check_size
 from ..context import Service
 from ..database.tables import SourceRow
 from .repository import Repository
@@ -46,6 +47,8 @@ def gathered(service: Service, specs: Sequence[JobSpec]) -> tuple[list[JobSpec],
             strings[spec.design].update(value for value in spec.params.values() if isinstance(value, str))
     contents: dict[str, bytes] = {}
     exact = {design: _gathered(service, design, sorted(mentioned), contents) for design, mentioned in strings.items()}
+    sizes = {design: len(with_files.model_dump_json(include={"files"})) for design, with_files in exact.items()}
+    check_size(sum(sizes[spec.design] for spec in specs if spec.design in sizes))
     return [s.model_copy(update={"design": exact[s.design]}) if s.design in exact else s for s in specs], contents
 
 

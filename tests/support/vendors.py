@@ -7,8 +7,7 @@ import pytest
 from montbench.cli.commands.export import _from_file, _jobs
 from montbench.jobs.spec.sweep import expand_job
 from montbench.workers.exporting.export import core_job, vendor_toolchains
-from montbench.workers.runtime.workspace import StageError, Workspace
-from montbench.workers.toolchains.vendor.toolchain import write_files
+from montbench.workers.runtime.workspace import StageError, Workspace, write_files
 
 from . import designs
 from .stand_ins import PARTS, PROGRAMS, StandIn

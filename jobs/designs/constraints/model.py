@@ -11,7 +11,7 @@ from ..waveform import Waveform
 from .source import ConstraintError, Place
 
 MOST_CLOCKS = 256
-AMOUNT = r"(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?"
+AMOUNT = r"(?:\d++\.?\d*+|\.\d++)(?:e[+-]?\d++)?"
 UNIT = r"(?:[pnum]?s|micro|[kmg]?hz)"
 TIME = rf"{AMOUNT}\s*+(?:{UNIT}\b)?"
 

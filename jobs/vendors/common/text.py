@@ -89,6 +89,9 @@ def count(text: str | None) -> int | None:
 
 
 def halves(value: float | None) -> int | float | None:
+    """A count of block RAMs, which may end in .5."""
+    if value is not None and not (0 <= value < 1e15 and value % 0.5 == 0):
+        raise refusal(f"A report gives {value:g} block RAMs, which no tool does. Copy or write it again.")
     return int(value) if value is not None and value == int(value) else value
 
 

@@ -194,6 +194,9 @@ def _hierarchy(mapped: Report, whole: Area) -> dict[str, Area]:
     header = [label.rstrip("*") for label in cells(lines[0], "|")] if lines else []
     rows = [dict(zip(header, cells(line, "|"), strict=False)) for line in lines[1:] if line.startswith("|")]
 
+    if any(len(row) < len(set(header)) for row in rows):
+        raise mapped.cut_short("the end of a row of its utilization by hierarchy")
+
     def total(row: dict[str, str], column: str) -> int | None:
         """The count with all below, from a cell that is `own/with all below`."""
         return count(next((text.partition("/")[2] for label, text in row.items() if re.fullmatch(column, label)), None))

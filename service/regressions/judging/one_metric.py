@@ -50,7 +50,7 @@ class _MetricJudge:
         self.outcome = Outcome(mark=state.marks.get(metric))
 
     def as_proposed(self) -> Finding | None:
-        """Compares with the baseline. A proposed change has one open regression per metric, which follows its pushes."""
+        """Compares with the baseline. A proposal has one open regression per metric, which follows its pushes."""
         previous, step = self._step()
         if step and step.verdict == REGRESSED:
             step = self._as_regression(previous, step, replacing=next(iter(self._open), None))

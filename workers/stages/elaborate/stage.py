@@ -100,6 +100,9 @@ def survey(workspace: Workspace, design: Design) -> tuple[Top, list[str]]:
 
 def _written(sources: Sources, netlist: Netlist) -> tuple[Circuit, str | None]:
     """Writes the cleaned design. Returns it flattened, and a combinational loop if it has one."""
+    ports = netlist.modules[netlist.top]["ports"].values()
+    if (bits := sum(len(port["bits"]) for port in ports)) > MOST_PORT_BITS:
+        raise source_error(f"{sources.design.top} has {bits} port bits, and the limit is {MOST_PORT_BITS}.")
     modules = cleaned(netlist)
     memories = (memory for module in modules.values() for memory in module["memories"].values())
     if any(memory["width"] * memory["size"] > MOST_MEMORY_BITS for memory in memories):
@@ -182,6 +185,4 @@ def _top(sources: Sources, circuit: Circuit, clocks: list[str]) -> Top:
     design = sources.design
     written = json.loads(sources.workspace.read(_AS_WRITTEN))["modules"][ELABORATED_TOP]
     ports = circuit.ports(clocks, idle_ports(written))
-    if (bits := sum(port.width for port in ports)) > MOST_PORT_BITS:
-        raise source_error(f"{design.top} has {bits} port bits, and the limit is {MOST_PORT_BITS}.")
     return Top(module=design.top or "", ports=ports, clocks=tuple(clocks), undriven=undriven_wires(written))

@@ -24,7 +24,10 @@ _SLANG = (
 _SLANG_HIERARCHY, _SLANG_FLAT = "--best-effort-hierarchy", "--allow-toplevel-iface-ports"
 _VERILOG = "read_verilog -defer -nodpi"
 _SYSTEM_VERILOG = f"{_VERILOG} -sv -noassert"
+MOST_SIGNAL_BITS = 2**20
+_TOO_WIDE = f"s:{MOST_SIGNAL_BITS + 1}:{2**31 - 1}"
 _AFTER_READING = (
+    f"select -assert-none {_TOO_WIDE}",
     f"setattr -set keep 1 {_SHELL}/{_INSTANCE}",
     "setattr -mod -set keep 1 =A:blackbox",
     "proc",
@@ -64,6 +67,8 @@ def read_verilog(
     for reader in _readers(sources, errors):
         _write_all(sources, reader, top, params, translated, for_vendor)
         done, log = sources.yosys(_script(sources, reader, top, params))
+        if wide := re.search(rf"selection is not empty: {_TOO_WIDE}\s+Selection contains:\s+\S*/(\S+)", log):
+            raise source_error(f"The signal {wide[1]} has more than {MOST_SIGNAL_BITS} bits, which is the limit.")
         if done and not _misread(log):
             _refuse_conflicts(log)
             modules = json.loads(sources.workspace.read(f"{OURS}read.json"))["modules"]
