@@ -19,7 +19,8 @@ import psutil
 from montbench.client import Client
 from montbench.client.connection import Connection
 from montbench.jobs.stages.state import SUCCEEDED, UNFINISHED
-from montbench.workers.runtime.worker import Worker, WorkerOptions
+from montbench.workers.runtime.options import WorkerOptions
+from montbench.workers.runtime.worker import Worker
 from support.quick import QuickToolkit
 from support.servers import Api, Postgres, environment
 from support.site import Hand

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
-from ..jobs.basics.problems import invalid
+from ..jobs.basics.values import name_values
 from ..jobs.spec.job import SMALLEST_WIDTH, JobSpec
 from ..jobs.spec.sweep import expand_job
 from ..jobs.suites import suites
@@ -41,16 +41,6 @@ Version = Annotated[
 Params = Annotated[
     list[str] | None, typer.Option("--param", metavar="NAME=VALUE", help="An algorithm's own parameter.")
 ]
-
-
-def name_values(option: str, given: list[str] | None) -> dict[str, str]:
-    pairs: dict[str, str] = {}
-    for text in given or []:
-        name, equals, value = text.partition("=")
-        if not equals or name in pairs:
-            raise invalid(option, text, "is given twice" if equals else "has no value", "NAME=VALUE, once per name")
-        pairs[name] = value
-    return pairs
 
 
 def spec_from_options(params: list[str] | None, smallest_width: int = SMALLEST_WIDTH, **fields: Any) -> JobSpec:

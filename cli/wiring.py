@@ -14,8 +14,9 @@ from ..client import Client, UnavailableError
 from ..client.connection import Connection
 from ..jobs.basics.problems import InvalidInputError, Problem
 from ..service.settings import Settings
+from ..workers.runtime.options import WorkerOptions
 from ..workers.runtime.tools import Progress
-from ..workers.runtime.worker import Worker, WorkerOptions
+from ..workers.runtime.worker import Worker
 from ..workers.toolkit import Toolkit
 from .logs import configure_logs
 

@@ -1,6 +1,20 @@
 """The typed client, and the models that it returns. These names are public."""
 
-from ..jobs.api.answers import AlgorithmInfo, Artifact, BoardState, Job, LogChunk, Stage, Sweep, Token, Worker
+from ..jobs.api.answers import (
+    AlgorithmInfo,
+    Artifact,
+    AuditEntry,
+    BoardState,
+    Deleted,
+    Job,
+    LogChunk,
+    Stage,
+    Sweep,
+    Token,
+    TokenLimits,
+    Withdrawn,
+    Worker,
+)
 from ..jobs.api.claims import ClaimCheck
 from ..jobs.api.notices import Channel, Delivery
 from ..jobs.api.schedules import Schedule, ScheduledRun
@@ -14,7 +28,8 @@ from .client import Client
 from .connection import ApiError, UnavailableError
 
 __all__ = [
-    "Added", "AlgorithmInfo", "ApiError", "Artifact", "BoardState", "Channel", "ClaimCheck", "Client", "Delivery",
-    "Device", "HistoryPoint", "Imported", "Job", "JobSpec", "LogChunk", "Metrics", "Published", "Regression",
-    "Schedule", "ScheduledRun", "Series", "Stage", "Sweep", "SweepCheck", "Token", "UnavailableError", "Worker",
+    "Added", "AlgorithmInfo", "ApiError", "Artifact", "AuditEntry", "BoardState", "Channel", "ClaimCheck", "Client",
+    "Deleted", "Delivery", "Device", "HistoryPoint", "Imported", "Job", "JobSpec", "LogChunk", "Metrics", "Published",
+    "Regression", "Schedule", "ScheduledRun", "Series", "Stage", "Sweep", "SweepCheck", "Token", "TokenLimits",
+    "UnavailableError", "Withdrawn", "Worker",
 ]  # fmt: skip

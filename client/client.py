@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from ..jobs.api.answers import AlgorithmInfo, Artifact, BoardState, Job, LogChunk, Stage, Sweep, Token, Worker
+from ..jobs.api.answers import AlgorithmInfo, Artifact, BoardState, Deleted, Job, LogChunk, Stage, Sweep
 from ..jobs.api.tables import columns, job_row
 from ..jobs.api.verdicts import SweepCheck
 from ..jobs.catalogue.devices import Device
@@ -15,6 +15,7 @@ from .calls import Document, Model, filter_query, path_of
 from .connection import Connection
 from .designs import Designs
 from .imports import Imports
+from .operations import Operations
 from .regressions import Regressions
 from .reports import Reports
 from .schedules import Schedules
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
     import pandas
 
 
-class Client(Designs, Imports, Regressions, Reports, Schedules):
+class Client(Designs, Imports, Operations, Regressions, Reports, Schedules):
     """The arguments default to MONTBENCH_SERVER (else localhost), MONTBENCH_TOKEN and MONTBENCH_CA_FILE."""
 
     def __init__(self, url: str | None = None, token: str | None = None, ca_file: str | Path | None = None) -> None:
@@ -99,6 +100,12 @@ class Client(Designs, Imports, Regressions, Reports, Schedules):
     def retry_sweep(self, sweep_id: str, *, jobs: bool = True) -> Sweep:
         return self._one(Sweep, "POST", path_of("sweeps", sweep_id, "retry"), params={"jobs": jobs})
 
+    def delete_job(self, job_id: str, *, force: bool = False) -> Deleted:
+        return self._one(Deleted, "DELETE", path_of("jobs", job_id), params={"force": force})
+
+    def delete_sweep(self, sweep_id: str, *, force: bool = False) -> Deleted:
+        return self._one(Deleted, "DELETE", path_of("sweeps", sweep_id), params={"force": force})
+
     def stages(self, job_id: str) -> list[Stage]:
         return list(self._all(Stage, path_of("jobs", job_id, "stages")))
 
@@ -118,24 +125,9 @@ class Client(Designs, Imports, Regressions, Reports, Schedules):
     def devices(self) -> list[Device]:
         return list(self._all(Device, "/devices"))
 
-    def workers(self) -> list[Worker]:
-        return list(self._all(Worker, "/workers"))
-
-    def drain_worker(self, worker_id: str) -> Worker:
-        return self._one(Worker, "POST", path_of("workers", worker_id, "drain"))
-
     def boards(self) -> list[BoardState]:
         return list(self._all(BoardState, "/boards"))
 
     def test_board(self, board_id: str) -> Job:
         """Queues the board's self-test."""
         return self._one(Job, "POST", path_of("boards", board_id, "test"))
-
-    def tokens(self) -> list[Token]:
-        return list(self._all(Token, "/tokens"))
-
-    def create_token(self, name: str, role: str) -> Token:
-        return self._one(Token, "POST", "/tokens", json={"name": name, "role": role})
-
-    def revoke_token(self, name: str) -> None:
-        self._connection.request("DELETE", path_of("tokens", name))

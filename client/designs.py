@@ -29,3 +29,7 @@ class Designs(Calls):
                 self._connection.request("PUT", path_of("sources", digest), content=files[digest])
                 sent += 1
         return sent
+
+    def delete_source(self, sha256: str) -> None:
+        """Deletes an upload that nothing uses."""
+        self._connection.request("DELETE", path_of("sources", sha256))

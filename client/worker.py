@@ -22,8 +22,10 @@ class WorkerClient:
     def announce(self, worker_id: str, info: WorkerInfo) -> Presence:
         return Presence.model_validate_json(self._send("PUT", f"/workers/{worker_id}", info, _HEARTBEAT_TIMEOUT_S))
 
-    def sign_off(self, worker_id: str) -> None:
-        self._connection.request("DELETE", f"/workers/{worker_id}", timeout=_HEARTBEAT_TIMEOUT_S)
+    def sign_off(self, worker_id: str, hand_back: bool = False) -> None:
+        self._connection.request(
+            "DELETE", f"/workers/{worker_id}", params={"hand_back": hand_back}, timeout=_HEARTBEAT_TIMEOUT_S
+        )
 
     def claim(self, worker_id: str, claim: Claim) -> Offer:
         return Offer.model_validate_json(self._send("POST", f"/workers/{worker_id}/claims", claim, claim.wait_s + 30))

@@ -1,5 +1,6 @@
 """The ASGI application: the routes of every feature, and the threads that tend the queue."""
 
+import asyncio
 import threading
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
@@ -13,6 +14,7 @@ from ..jobs.api.answers import ProblemDocument
 from ..jobs.api.protocol import API
 from . import catalogue
 from .access import routes as access
+from .access.audit import Auditor
 from .access.gate import Gate
 from .boards import routes as boards
 from .browsing import routes as browsing
@@ -25,21 +27,38 @@ from .literature import claim_routes as claims
 from .literature import routes as literature
 from .notifications import routes as notifications
 from .notifications.delivery import deliver_due
+from .queue import dispatch
 from .queue import routes as queue
 from .queue.reconciler import Reconciler
 from .regressions import rounds
 from .regressions import routes as regressions
+from .removals import routes as removals
+from .removals.retention import prune_old_artifacts
 from .schedules import routes as schedules
 from .schedules.scheduler import tend_schedules
 from .sources import routes as sources
 from .submissions import routes as submissions
 from .upkeep import routes as upkeep
-from .upkeep.retention import prune_old_artifacts
+from .upkeep.traffic import Counting, Traffic
 
+# A request is matched against the routes in this order, and most requests are workers'.
 _FEATURES = (
-    *(submissions, sources, imports, browsing, literature, claims, catalogue, regressions, schedules, notifications),
-    *(fleet, boards, queue, access),
+    *(
+        queue,
+        submissions,
+        sources,
+        imports,
+        browsing,
+        literature,
+        claims,
+        catalogue,
+        regressions,
+        schedules,
+        notifications,
+    ),
+    *(fleet, boards, access, removals),
 )
+_IMPORTS_AT_ONCE = 2
 _SUMMARY = (
     "Verified, routed benchmarks of FPGA Montgomery multipliers. Clients must tolerate new fields and new values."
 )
@@ -70,7 +89,11 @@ def create_app(service: Service, pages: Sequence[APIRouter] = ()) -> FastAPI:
         generate_unique_id_function=lambda route: route.name,
     )
     app.state.service = service
+    app.state.import_turns = asyncio.Semaphore(_IMPORTS_AT_ONCE)
+    app.state.traffic = Traffic()
+    app.add_middleware(Auditor, service=service)
     app.add_middleware(Gate, settings=service.settings)
+    app.add_middleware(Counting, traffic=app.state.traffic)
     answer_errors(app)
     for feature in _FEATURES:
         app.include_router(feature.router, prefix=API)
@@ -91,7 +114,10 @@ async def _tending(app: FastAPI) -> AsyncIterator[None]:
     repeat("Pruning", partial(prune_old_artifacts, service), stop, 3600, after_s=60)
     if settings.schedules:
         repeat("Tending the schedules", partial(tend_schedules, service), stop, settings.tick_s)
-    threading.Thread(target=service.wakeups.broadcast, args=[stop], daemon=True).start()
+    repeat("Probing the database's disk", service.room.probe, stop, settings.tick_s)
+    if settings.broker_url:
+        dispatcher = dispatch.Dispatcher(service, settings.broker_url.get_secret_value())
+        repeat("Filling Celery's queues", dispatcher.tick, stop, dispatch.PAUSE_S)
     try:
         yield
     finally:

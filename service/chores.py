@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from sqlalchemy import exc
 
-from .errors import first_line
+from .errors import ServiceError, first_line
 
 _log = logging.getLogger(__name__)
 
@@ -23,7 +23,7 @@ def repeat(what: str, chore: Callable[[], object], stop: threading.Event, every_
                 failing = False
             except Exception as error:
                 if not failing and not stop.is_set():
-                    expected = isinstance(error, exc.OperationalError)
+                    expected = isinstance(error, exc.OperationalError | ServiceError)
                     _log.warning(
                         "%s failed, and will be tried again: %s", what, first_line(error), exc_info=not expected
                     )

@@ -43,6 +43,14 @@ class ConflictError(ServiceError):
     status = 409
 
 
+class GoneError(NotFoundError):
+    status = 410
+
+
+class QuotaError(ServiceError):
+    status = 429
+
+
 class DiskFullError(ServiceError):
     status = 507
 

@@ -1,5 +1,6 @@
 """Runs the application on a socket, in a thread, so that its caller keeps the main thread and the signals."""
 
+import math
 import socket
 import threading
 import time
@@ -9,13 +10,17 @@ from contextlib import contextmanager
 import uvicorn
 from fastapi import APIRouter
 
+from ..jobs.api.broker import check_broker_url
 from ..jobs.basics.problems import InvalidInputError, Problem
 from .access.gate import is_loopback
 from .access.tokens import any_token
 from .app import create_app
+from .connections import BACKLOG, watched_protocol
 from .context import Service
 from .errors import ServiceError
 from .settings import Settings
+
+_UNREAD_MS = 300_000
 
 
 @contextmanager
@@ -23,6 +28,8 @@ def running_service(
     settings: Settings, host: str, port: int, pages: Sequence[APIRouter] = ()
 ) -> Iterator[tuple[Service, str]]:
     """Yields the service and the URL at which this machine reaches it. Port 0 takes any free one."""
+    if settings.broker_url:
+        check_broker_url(settings.broker_url.get_secret_value())
     exposed = not is_loopback(host)
     service = Service(settings.model_copy(update={"require_tokens": settings.require_tokens or exposed}))
     try:
@@ -49,6 +56,9 @@ def _listener(host: str, port: int) -> socket.socket:
         raise ServiceError(f"Cannot listen on {host}, port {port}: {reason}. Choose another with --port.") from None
     # Connections inherit this. Without it each answer waits 40 ms between its head and its body.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    if hasattr(socket, "TCP_USER_TIMEOUT"):
+        # For a client that stops taking its answer.
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, _UNREAD_MS)
     return listener
 
 
@@ -59,7 +69,10 @@ def _serving(service: Service, listener: socket.socket, pages: Sequence[APIRoute
         log_config=None,
         access_log=False,
         forwarded_allow_ips=service.settings.trusted_proxies,
-        timeout_keep_alive=30,
+        http=watched_protocol(service.settings.idle_s),
+        ws="none",
+        backlog=BACKLOG,
+        timeout_keep_alive=math.ceil(service.settings.idle_s),
         timeout_graceful_shutdown=5,
     )
     server = uvicorn.Server(config)

@@ -20,12 +20,14 @@ class Settings(BaseSettings):
     home: Path = Field(default_factory=lambda: user_data_path("montbench", appauthor=False))
     database_url: SecretStr | None = None
     broker_url: SecretStr | None = None
+    artifact_url: str | None = Field(default=None, pattern=r"^s3://[^/@\s]+(/\S*)?$")
 
     require_tokens: bool = False
     anonymous_read: bool = False
     admin_token: Secret | None = None
     worker_token: Secret | None = None
     trusted_proxies: str = "127.0.0.1"
+    idle_s: PositiveFloat = 30
 
     lease_s: PositiveFloat = 30
     max_faults: PositiveInt = 5

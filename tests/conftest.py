@@ -8,7 +8,7 @@ from montbench.workers.runtime.tools import yowasp
 from montbench.workers.toolchains.open.families import FAMILIES
 from support.data import ROOT, absent_data
 from support.selection import QuickOnly, is_of_core, keep_only
-from support.servers import Postgres
+from support.servers import Postgres, Seaweed
 from support.site import Site
 from support.vendors import Lab
 
@@ -47,6 +47,20 @@ def pytest_terminal_summary(terminalreporter):
 def postgres():
     with Postgres() as server:
         yield server
+
+
+@pytest.fixture(scope="session")
+def seaweed(tmp_path_factory):
+    with Seaweed(tmp_path_factory.mktemp("seaweed")) as server:
+        yield server
+
+
+@pytest.fixture
+def bucket(seaweed, monkeypatch):
+    """The URL of a new S3 bucket, with the variables that reach it."""
+    for name, value in seaweed.variables.items():
+        monkeypatch.setenv(name, value)
+    return seaweed.new_bucket()
 
 
 @pytest.fixture(params=["sqlite", "postgresql"])

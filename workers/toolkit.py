@@ -26,10 +26,12 @@ class Toolkit:
         self.identities: list[Identity] = []
         # For each tool that every worker should have and that cannot be used: why, and how to get it.
         self.missing: list[str] = []
+        self.lacking: dict[str, str] = {}
         for runner in self._runners.values():
             try:
                 self.identities += runner.identities()
             except StageError as error:
+                self.lacking[runner.name] = str(error)
                 if not runner.optional and str(error) not in self.missing:
                     self.missing.append(str(error))
 

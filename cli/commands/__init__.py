@@ -36,14 +36,18 @@ COMMANDS = {
     "channel": Entry("Regressions", "channels.app", "Say where regressions and failed runs are reported."),
     "cancel": Entry("Control", "control.cancel", "Cancel a job, a sweep or a check."),
     "retry": Entry("Control", "control.retry", "Queue failed or cancelled jobs again."),
+    "delete": Entry("Control", "control.delete", "Delete a job or a sweep for good."),
     "logs": Entry("Control", "control.logs", "Print what the tools of a job have written."),
     "worker": Entry("Operate", "worker.worker", "Work for a service on another machine."),
     "workers": Entry("Operate", "fleet.workers", "List the workers of a service."),
     "drain": Entry("Operate", "fleet.drain", "Let a worker finish what it is running, and then exit."),
+    "withdraw": Entry("Operate", "fleet.withdraw", "Take back what a worker has reported."),
     "backup": Entry("Operate", "storage.backup", "Write the database and every artifact to one file."),
     "restore": Entry("Operate", "storage.restore", "Fill an empty database from a backup."),
-    "prune": Entry("Operate", "storage.prune", "Drop old artifacts and logs."),
-    "token": Entry("Operate", "tokens.app", "Make, list and revoke access tokens."),
+    "prune": Entry("Operate", "storage.prune", "Drop old artifacts and logs, or unused uploads."),
+    "fsck": Entry("Operate", "storage.fsck", "Check the stored files against the database."),
+    "token": Entry("Operate", "tokens.app", "Make, list, limit and revoke access tokens."),
+    "audit": Entry("Operate", "tokens.audit", "Show who changed what."),
 }
 
 

@@ -12,7 +12,7 @@ from ...jobs.api.broker import celery_app
 from ...jobs.basics.problems import invalid
 from ...workers.exporting.export import vendor_toolchains
 from ...workers.exporting.self_test import self_test_rows
-from ...workers.runtime import machine
+from ...workers.runtime import confinement, machine
 from ...workers.runtime.tools import compiler, open_tool, setting_for
 from ...workers.runtime.workspace import StageError
 from ...workers.stages.board.survey import doctor_rows
@@ -47,7 +47,7 @@ def doctor(
             rows.append({"item": name, "status": "ok", "detail": check()})
         except (StageError, ServiceError, UnavailableError, ApiError) as error:
             rows.append({"item": name, "status": "missing", "detail": str(error)})
-    rows += [_ghdl_row(), *_vendor_rows(), *doctor_rows()]
+    rows += [_ghdl_row(), _confinement_row(), *_vendor_rows(), *doctor_rows()]
     print_rows(_COLUMNS, rows, format)
     if any(row["status"] == "missing" for row in rows):
         raise typer.Exit(exits.UNAVAILABLE)
@@ -87,9 +87,23 @@ def _checks(server: str | None) -> Iterator[tuple[str, Callable[[], str]]]:
         yield program, partial(_tool, program)
     yield "C++ compiler", lambda: compiler().name
     yield "machine", lambda: f"{machine.default_slots(machine.memory_mb())} tasks at once, in {machine.memory_mb()} MB"
+    yield "scratch folder", _scratch
     yield ("service", partial(_service, server)) if server else ("database", _database)
     if broker_url := load_settings().broker_url:
         yield "broker", partial(_broker, broker_url.get_secret_value())
+
+
+def _scratch() -> str:
+    folder = machine.temporary_folder()
+    if problem := machine.scratch_problem(folder):
+        raise StageError("infrastructure", problem)
+    return f"{folder}; TMPDIR selects another"
+
+
+def _confinement_row() -> dict[str, str]:
+    reason = confinement.why_not()
+    detail = reason or f"by Landlock, version {confinement.landlock_version()}"
+    return {"item": "confinement", "status": "optional" if reason else "ok", "detail": detail}
 
 
 def _tool(program: str) -> str:
@@ -112,8 +126,9 @@ def _service(server: str) -> str:
 
 def _database() -> str:
     with stored() as service:
+        service.room.probe()
         service.check_disk()
-        return f"{service.database.description}; {service.blobs.free_mb():.0f} MB free for artifacts"
+        return f"{service.database.description}; {service.free_mb():.0f} MB free for artifacts"
 
 
 def _broker(url: str) -> str:

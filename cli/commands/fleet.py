@@ -1,5 +1,6 @@
-"""`montbench workers` and `drain`."""
+"""`montbench workers`, `drain` and `withdraw`."""
 
+from datetime import datetime
 from typing import Annotated
 
 import typer
@@ -17,7 +18,7 @@ def workers(server: Server = None, format: FormatOption = Format.TABLE) -> None:
         listed = session.client.workers()
     if format is Format.JSON:
         return print_json(listed)
-    names = ["id", "name", "status", "running", "slots", "memory_mb", "tools", "labels"]
+    names = ["id", "name", "status", "running", "slots", "memory_mb", "tools", "labels", "faults", "problem"]
     rows = [
         worker.model_dump()
         | {
@@ -38,3 +39,15 @@ def drain(worker: Annotated[str, typer.Argument(help="A worker's name or id.")],
             raise not_one_of("WORKER", worker, sorted({item.name for item in alive}), "is not online")
         for item in chosen:
             print(f"{item.name} ({item.id}) is draining; tasks left: {session.client.drain_worker(item.id).running}")
+
+
+def withdraw(
+    worker: Annotated[str | None, typer.Option(metavar="NAME", help="The workers of this name.")] = None,
+    token: Annotated[str | None, typer.Option(metavar="NAME", help="The workers that had this token.")] = None,
+    since: Annotated[datetime | None, typer.Option(help="Only what they reported from then on, in local time.")] = None,
+    server: Server = None,
+) -> None:
+    """Take back what a worker has reported, and run its jobs again. Drain it or revoke its token first."""
+    with connected(server) as session:
+        withdrawn = session.client.withdraw(worker=worker, token=token, since=since)
+    print(f"Reports that have left the cache: {withdrawn.tasks}. Jobs that are queued again: {withdrawn.jobs}.")

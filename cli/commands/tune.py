@@ -7,11 +7,12 @@ import typer
 
 from ...jobs.api.tables import figure_text
 from ...jobs.basics import values
+from ...jobs.basics.values import name_values
 from ...jobs.metrics.registry import METRICS
 from ...jobs.spec.budgets import read_budgets
 from ...jobs.spec.sweep import expand_sweep
 from .. import exits
-from ..options import Format, FormatOption, Server, SweepFile, Workers, name_values
+from ..options import Format, FormatOption, Server, SweepFile, Workers
 from ..output import note, print_jobs
 from ..sweep_files import read_sweep
 from ..sweep_runs import explain

@@ -19,7 +19,7 @@ router = page_router()
 def fleet_page(service: ServiceDep, request: Request) -> Response:
     with service.database.read() as session:
         queued, unserved = Counter[str](), {}
-        for toolchain, count, reason in backlog(session, service.settings):
+        for toolchain, count, reason in backlog(session, service):
             queued[toolchain] += count
             if reason:
                 unserved[toolchain] = reason

@@ -1,7 +1,6 @@
 """The list of jobs, and the page of one job."""
 
 import shlex
-from pathlib import Path
 
 from fastapi import Request, Response
 from pydantic import BaseModel, ValidationError
@@ -15,7 +14,7 @@ from ...service.browsing import records
 from ...service.browsing.queries import find_job, list_jobs
 from ...service.context import Service, ServiceDep
 from ...service.database.tables import JobRow
-from ...service.errors import NotFoundError
+from ...service.errors import ServiceError
 from ...service.paging import PagingDep
 from ...service.queue.waiting import WaitingReasons
 from ...service.results.filters import job_filters
@@ -91,7 +90,7 @@ def _floorplan(service: Service, session: Session, row: JobRow, seed: int) -> Fl
     """A seed's floorplan. Only the open flow leaves one, and it is pruned with the other artifacts."""
     try:
         content = records.artifact_content(service, session, row, f"{PLACE.name}-{seed}/floorplan.json")
-        plan = Floorplan.model_validate_json(content.read_bytes() if isinstance(content, Path) else content)
-    except (NotFoundError, ValidationError):
+        plan = Floorplan.model_validate_json(b"".join(content.pieces))
+    except (ServiceError, ValidationError):
         return None
     return plan if plan.tiles else None

@@ -11,12 +11,12 @@ from ..basics.problems import Problem
 from ..metrics.metric import Number
 from ..metrics.registry import Metrics
 from ..spec.job import JobSpec
-from ..spec.sweep import Skipped
+from ..spec.sweep import PRIORITIES, Skipped
 from ..stages.outcomes import Check, Failure
 from ..stages.placements import ClockTiming
 from ..stages.registry import STAGES
 from ..stages.state import SUCCEEDED
-from .protocol import WorkerInfo
+from .protocol import Small, WorkerInfo
 
 # How a job's `waiting` begins when there are workers, but none that can take it.
 NO_WORKER = "No online worker has"
@@ -193,8 +193,10 @@ class AlgorithmInfo(BaseModel):
 
 class Worker(WorkerInfo):
     id: str
-    status: str = Field(description="`online`, `draining` or `offline`.")
+    status: str = Field(description="`online`, `failing`, `draining` or `offline`. `problem` says why it is failing.")
     running: int
+    token: str | None = Field(default=None, description="The name of its token.")
+    faults: int = Field(default=0, description="Its attempts that were lost to infrastructure.")
     last_seen: datetime
 
 
@@ -210,9 +212,39 @@ class BoardState(BaseModel):
     last_fault: str | None
 
 
+class TokenLimits(BaseModel, extra="forbid"):
+    """What a token may submit. Null is no limit."""
+
+    top_priority: int | None = Field(default=None, ge=PRIORITIES[0], le=PRIORITIES[-1])
+    max_unfinished: Small | None = Field(default=None, description="Jobs that are queued or running.")
+    max_per_day: Small | None = Field(default=None, description="Jobs that were submitted in the last 24 hours.")
+    max_upload_mb: Small | None = Field(default=None, description="Of all its uploads that are still stored.")
+
+
 class Token(BaseModel):
     name: str
     role: str
     created_at: datetime
     revoked_at: datetime | None
     secret: str | None = Field(default=None, description="Given once, when the token is made.")
+    limits: TokenLimits = TokenLimits()
+
+
+class AuditEntry(BaseModel):
+    at: datetime
+    token: str = Field(description="Its name, or `(command)` for a command that worked on the data directly.")
+    address: str | None
+    action: str = Field(examples=["POST /api/v1/sweeps"])
+    subject: str | None = Field(description="What it made or changed, where the action does not say.")
+    status: int | None = Field(description="Of the HTTP answer.")
+
+
+class Deleted(BaseModel):
+    jobs: int
+    files: int = Field(description="Artifacts that no other job uses.")
+    size: int = Field(description="The bytes that those took in the store.")
+
+
+class Withdrawn(BaseModel):
+    tasks: int = Field(description="Reports that have left the cache.")
+    jobs: int = Field(description="Jobs that have lost their figures, and are queued again.")

@@ -11,11 +11,9 @@ from ..stages.registry import AnyFigures, AnyOrder
 
 PROTOCOL = 1
 API = "/api/v1"
-# The Celery task that wakes workers, and the broadcast queue that carries it.
-WAKE_TASK = "montbench.wake"
-WAKE_QUEUE = "montbench.wakeups"
 
 Small = Annotated[int, Field(ge=0, lt=2**31)]
+Reason = Annotated[str, Field(max_length=1000, pattern=r"^[^\x00]*$")]
 
 
 class Identity(BaseModel):
@@ -37,6 +35,8 @@ class WorkerInfo(BaseModel):
     labels: dict[Word, Word] = {}
     slots: Small = Field(description="Tasks that it runs at once.")
     memory_mb: Small = Field(description="The most that one task may use.")
+    lacking: dict[Word, Reason] = Field(default={}, description="For toolchains that it lacks, how to get them.")
+    problem: Reason | None = Field(default=None, description="Why it takes no work, such as a full disk.")
 
 
 class Presence(BaseModel):
@@ -49,6 +49,7 @@ class Presence(BaseModel):
 class Claim(BaseModel):
     key: Word = Field(description="New for each claim. Sending it again returns the same lease.")
     wait_s: float = Field(default=0, ge=0, le=60, description="How long to wait for work.")
+    toolchain: Word | None = Field(default=None, description="Only a task of this toolchain is wanted.")
 
 
 class Lease(BaseModel):
@@ -60,6 +61,8 @@ class Lease(BaseModel):
     board: str | None = Field(default=None, description="The `id` of the attached board that this lease holds.")
     lease_s: float
     time_limit_s: float
+    untrusted: bool = Field(default=False, description="The task is for a design that anybody may have uploaded.")
+    claim: str | None = Field(default=None, description="Names this lease for good. Later writes should carry it.")
 
 
 class Offer(BaseModel):
@@ -71,6 +74,7 @@ class Offer(BaseModel):
 
 class Heartbeat(BaseModel):
     attempt: Small
+    claim: str | None = Field(default=None, description="That of the lease, as a deleted task's number may return.")
     log_offset: Small = Field(default=0, description="Characters of this attempt's log sent before `log`.")
     log: str = ""
 

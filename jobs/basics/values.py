@@ -99,3 +99,14 @@ def pairs(field: str, value: object) -> tuple[tuple[str, str], ...]:
     """Names with a value each, such as labels."""
     entries = mapping(field, value).items()
     return tuple(sorted((word(field, key), word(f"{field}.{key}", item)) for key, item in entries))
+
+
+def name_values(option: str, given: Iterable[str] | None) -> dict[str, str]:
+    """From a command's option that is given once for each NAME=VALUE."""
+    found: dict[str, str] = {}
+    for text in given or []:
+        name, equals, value = text.partition("=")
+        if not equals or name in found:
+            raise invalid(option, text, "is given twice" if equals else "has no value", "NAME=VALUE, once per name")
+        found[name] = value
+    return found

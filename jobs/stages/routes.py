@@ -47,6 +47,8 @@ class Route(BaseModel, frozen=True):
     identity: str | None = None
     # A worker with only this much per task has already run out of memory on it.
     above_memory_mb: int = 0
+    # The ids of the workers on which it has met a fault. It prefers any other.
+    failed_on: tuple[str, ...] = ()
 
     @property
     def holds_board(self) -> bool:

@@ -16,6 +16,9 @@ def placement(run: VendorRun, clock: str | None, instance: str | None = None, *,
     A run is `wrapped` if its top module is our timing wrapper.
     """
     _need_a_result(run)
+    for one in run.clocks:
+        if any((value or 0) < 0 for value in (one.period_ns, one.fmax_mhz, one.restricted_fmax_mhz, one.limit_mhz)):
+            raise refusal(f"A report gives {one.name} a negative period or frequency, which no tool does.")
     area = _area(run, instance)
     counts, unknown = _counts(run, area)
     chosen = ranking_clock(run, clock)

@@ -3,11 +3,12 @@
 from typing import Annotated
 
 from fastapi import Depends, Request, Security
+from fastapi.concurrency import run_in_threadpool
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer, SecurityScopes
 
 from ..context import ServiceDep
 from ..errors import ForbiddenError, UnauthenticatedError
-from .tokens import Caller, identify
+from .tokens import Caller, built_in_caller, stored_caller
 
 SIGN_IN_COOKIE = "montbench_token"
 
@@ -24,7 +25,7 @@ def may(caller: Caller, role: str) -> bool:
     return role in _GRANTS[caller.role]
 
 
-def _authorise(
+async def _authorise(
     service: ServiceDep,
     request: Request,
     needed: SecurityScopes,
@@ -36,15 +37,22 @@ def _authorise(
     from_our_page = role == "submit" and "origin" in request.headers and request.method not in ("GET", "HEAD")
     cookie = request.cookies.get(SIGN_IN_COOKIE) if role == "read" or from_our_page else None
     secret = bearer.credentials if bearer else cookie
-    caller = identify(service, secret) if secret else None
+    caller = None
+    if secret:
+        caller = built_in_caller(service, secret) or await run_in_threadpool(stored_caller, service, secret)
     if caller is None:
         if bearer:
             raise UnauthenticatedError("The token is unknown or has been revoked.")
         if not settings.require_tokens:
-            return Caller("local", "admin")
-        if settings.anonymous_read and role == "read":
-            return Caller("anonymous", "read")
-        raise UnauthenticatedError("This needs a token: send `Authorization: Bearer TOKEN`, or set MONTBENCH_TOKEN.")
+            caller = Caller("local", "admin")
+        elif settings.anonymous_read and role == "read":
+            caller = Caller("anonymous", "read")
+        else:
+            raise UnauthenticatedError(
+                "This needs a token: send `Authorization: Bearer TOKEN`, or set MONTBENCH_TOKEN."
+            )
+    # For the audit log.
+    request.state.caller, request.state.needed_role = caller, role
     if not may(caller, role):
         raise ForbiddenError(f"This needs the role {role}, and the token {caller.name} has the role {caller.role}.")
     return caller
@@ -52,3 +60,4 @@ def _authorise(
 
 READ, SUBMIT, WORKER, ADMIN = (Security(_authorise, scopes=[role]) for role in _GRANTS)
 Submitter = Annotated[Caller, SUBMIT]
+WorkerToken = Annotated[Caller, WORKER]

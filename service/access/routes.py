@@ -1,16 +1,17 @@
-"""Making, listing and revoking tokens."""
+"""Tokens with their limits, and the audit log."""
 
-from fastapi import APIRouter
+from fastapi import APIRouter, Request
 from pydantic import BaseModel, ConfigDict, Field
 
-from ...jobs.api.answers import Page, Token
+from ...jobs.api.answers import AuditEntry, Page, Token, TokenLimits
 from ...jobs.basics.names import Word
+from ..bodies import DocumentRoute
 from ..context import ServiceDep
 from ..paging import PagingDep
-from . import tokens
+from . import audit, tokens
 from .roles import ADMIN
 
-router = APIRouter(tags=["tokens"], dependencies=[ADMIN])
+router = APIRouter(tags=["tokens"], dependencies=[ADMIN], route_class=DocumentRoute)
 
 
 class TokenRequest(BaseModel):
@@ -18,13 +19,15 @@ class TokenRequest(BaseModel):
 
     name: Word = Field(description="Also the submitter, for fair shares.")
     role: tokens.Role
+    limits: TokenLimits = TokenLimits()
 
 
 @router.post("/tokens", status_code=201)
-def create_token(service: ServiceDep, wanted: TokenRequest) -> Token:
+def create_token(service: ServiceDep, request: Request, wanted: TokenRequest) -> Token:
     """Makes a token. Its secret is in this answer and nowhere else."""
+    audit.about(request, wanted.model_dump_json(exclude_defaults=True))
     with service.database.write() as session:
-        return tokens.create_token(session, wanted.name, wanted.role)
+        return tokens.create_token(session, wanted.name, wanted.role, wanted.limits)
 
 
 @router.get("/tokens")
@@ -34,8 +37,22 @@ def list_tokens(service: ServiceDep, paging: PagingDep) -> Page[Token]:
         return paging.of(tokens.list_tokens(session))
 
 
+@router.patch("/tokens/{name}/limits")
+def limit_token(service: ServiceDep, request: Request, name: Word, changes: TokenLimits) -> Token:
+    """Changes the limits that are given. Null lifts one."""
+    audit.about(request, changes.model_dump_json(exclude_unset=True))
+    with service.database.write() as session:
+        return tokens.change_limits(session, name, changes)
+
+
 @router.delete("/tokens/{name}", status_code=204)
 def revoke_token(service: ServiceDep, name: Word) -> None:
     """The token stops working at once, also where it was used to sign in."""
     with service.database.write() as session:
         tokens.revoke_token(session, name)
+
+
+@router.get("/audit")
+def list_audit_entries(service: ServiceDep, paging: PagingDep, token: str = "") -> Page[AuditEntry]:
+    """Who changed what, or was refused, newest first."""
+    return audit.entries(service, token, paging)

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from typing import Literal
 
 from pydantic import SecretStr
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
-from ...jobs.api.answers import Token
+from ...jobs.api.answers import Token, TokenLimits
 from ...jobs.basics.digests import text_digest
 from ..context import Service
 from ..database.connection import now, serialise
@@ -17,6 +17,10 @@ from ..database.tables import TokenRow, moment
 from ..errors import ConflictError, existing
 
 Role = Literal["read", "submit", "worker", "admin"]
+
+_CALLER = select(TokenRow.name, TokenRow.role).where(
+    TokenRow.digest == bindparam("digest"), TokenRow.revoked_at.is_(None)
+)
 
 
 @dataclass(frozen=True)
@@ -26,18 +30,26 @@ class Caller:
 
 
 def identify(service: Service, secret: str) -> Caller | None:
+    return built_in_caller(service, secret) or stored_caller(service, secret)
+
+
+def built_in_caller(service: Service, secret: str) -> Caller | None:
+    """For the tokens that are not in the database."""
     digest = text_digest(secret)
     settings = service.settings
     for known, caller in (
         (SecretStr(service.own_token), Caller("cli", "admin")),
         (settings.admin_token, Caller("admin", "admin")),
-        (settings.worker_token, Caller("worker", "worker")),
+        (settings.worker_token, Caller("MONTBENCH_WORKER_TOKEN", "worker")),
     ):
         if known and hmac.compare_digest(text_digest(known.get_secret_value()), digest):
             return caller
-    with service.database.read() as session:
-        row = session.get(TokenRow, digest)
-        return Caller(row.name, row.role) if row and row.revoked_at is None else None
+    return None
+
+
+def stored_caller(service: Service, secret: str) -> Caller | None:
+    row = service.database.one_row(_CALLER, {"digest": text_digest(secret)})
+    return row and Caller(*row)
 
 
 def any_token(service: Service) -> bool:
@@ -45,17 +57,33 @@ def any_token(service: Service) -> bool:
         return bool(service.settings.admin_token or any(not token.revoked_at for token in list_tokens(session)))
 
 
-def create_token(session: Session, name: str, role: Role) -> Token:
+def create_token(session: Session, name: str, role: Role, limits: TokenLimits) -> Token:
     serialise(session, "tokens")
     if _live(session, name):
         raise ConflictError(f"There is a token named {name}. Revoke it first, or choose another name.")
     secret = "mb_" + secrets.token_urlsafe(32)
-    session.add(row := TokenRow(digest=text_digest(secret), name=name, role=role, created_at=now(session)))
+    row = TokenRow(
+        digest=text_digest(secret), name=name, role=role, created_at=now(session), limits=limits.model_dump()
+    )
+    session.add(row)
     return _view(row, secret)
 
 
 def revoke_token(session: Session, name: str) -> None:
     existing(_live(session, name), f"token named {name} in use").revoked_at = now(session)
+
+
+def change_limits(session: Session, name: str, changes: TokenLimits) -> Token:
+    """Only the limits that were given change."""
+    serialise(session, "tokens")
+    row = existing(_live(session, name), f"token named {name} in use")
+    row.limits = (row.limits or {}) | changes.model_dump(exclude_unset=True)
+    return _view(row)
+
+
+def limits_of(session: Session, name: str) -> TokenLimits:
+    row = _live(session, name)
+    return TokenLimits.model_validate((row and row.limits) or {})
 
 
 def list_tokens(session: Session) -> list[Token]:
@@ -68,4 +96,11 @@ def _live(session: Session, name: str) -> TokenRow | None:
 
 def _view(row: TokenRow, secret: str | None = None) -> Token:
     revoked_at = moment(row.revoked_at) if row.revoked_at else None
-    return Token(name=row.name, role=row.role, created_at=moment(row.created_at), revoked_at=revoked_at, secret=secret)
+    return Token(
+        name=row.name,
+        role=row.role,
+        created_at=moment(row.created_at),
+        revoked_at=revoked_at,
+        secret=secret,
+        limits=TokenLimits.model_validate(row.limits or {}),
+    )

@@ -1,5 +1,7 @@
 """Listing boards, and testing one."""
 
+from dataclasses import replace
+
 from fastapi import APIRouter
 
 from ...jobs.api.answers import BoardState, Job, Page
@@ -37,4 +39,4 @@ def test_board(service: ServiceDep, caller: Submitter, board_id: str) -> Job:
     plan = expand_job(_SELF_TEST | where | {"auxiliary": True, "priority": PRIORITIES[-1]})
     submission = intake.prepare(service, plan, caller.name)
     submission.jobs[0].tested_board = board.id
-    return get_job(service, intake.submit(service, submission, as_sweep=False))
+    return get_job(service, intake.submit(service, replace(submission, limited=False), as_sweep=False))

@@ -1,9 +1,8 @@
 """What a job's stages left: commands, logs, critical paths, artifacts and sources."""
 
 from collections.abc import Sequence
-from pathlib import Path
 
-from sqlalchemy import select
+from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from ...jobs.api.answers import Artifact, LogChunk, Page, Stage
@@ -11,10 +10,14 @@ from ...jobs.catalogue.devices import Resources
 from ...jobs.stages.placements import PathStep, counted_runs
 from ...jobs.stages.synthesise import SYNTHESISE
 from ..context import Service
+from ..database.logs import text_of
+from ..database.sources import source_content
 from ..database.tables import ArtifactRow, JobRow, LogRow, SourceRow, TaskRow
-from ..errors import NotFoundError
+from ..errors import NotFoundError, existing
 from ..paging import Paging
+from ..queue.lost_files import read_artifact
 from ..results.job_view import failure_of, shown_status
+from ..storage.blobs import Blob
 
 _SOURCES = "sources/"
 # What the routed design has more or less than its instances on their own.
@@ -63,23 +66,29 @@ def log_chunks(session: Session, job: JobRow, paging: Paging) -> Page[LogChunk]:
     names = {task.origin_id: task.name for task in job.tasks}
     rows, cursor = paging.rows(session, select(LogRow).where(LogRow.task_id.in_(names)), LogRow.id, newest_first=False)
     chunks = [
-        LogChunk(cursor=str(row.id), stage=names[row.task_id], attempt=row.attempt, text=row.text) for row in rows
+        LogChunk(cursor=str(row.id), stage=names[row.task_id], attempt=row.attempt, text=text_of(row)) for row in rows
     ]
     return Page(items=chunks, next=cursor)
 
 
 def stage_logs(session: Session, job: JobRow) -> dict[str, str]:
     """The whole log of each stage, with all its attempts."""
-    query = select(LogRow.text).order_by(LogRow.id)
+    query = select(LogRow).order_by(LogRow.id)
     return {
-        task.name: "".join(session.scalars(query.where(LogRow.task_id == task.origin_id))) for task in job.current_tasks
+        task.name: "".join(map(text_of, session.scalars(query.where(LogRow.task_id == task.origin_id))))
+        for task in job.current_tasks
     }
 
 
 def artifacts(session: Session, job: JobRow) -> list[Artifact]:
+    measured = select(SourceRow.digest, func.length(SourceRow.content)).where(
+        SourceRow.digest.in_(job.sources.values())
+    )
+    sizes = dict(session.execute(measured).all())
     sources = [
-        Artifact(name=_SOURCES + name, size=len(session.get_one(SourceRow, digest).content), sha256=digest)
+        Artifact(name=_SOURCES + name, size=sizes[digest], sha256=digest)
         for name, digest in job.sources.items()
+        if digest in sizes
     ]
     return sources + [
         Artifact(name=f"{task.name}/{row.name}", size=row.size, sha256=row.digest)
@@ -88,14 +97,14 @@ def artifacts(session: Session, job: JobRow) -> list[Artifact]:
     ]
 
 
-def artifact_content(service: Service, session: Session, job: JobRow, name: str) -> bytes | Path:
-    """The content of a source, or the file of any other artifact."""
+def artifact_content(service: Service, session: Session, job: JobRow, name: str) -> Blob:
     digest = next((artifact.sha256 for artifact in artifacts(session, job) if artifact.name == name), None)
-    if digest and name.startswith(_SOURCES):
-        return session.get_one(SourceRow, digest).content
-    if digest and service.blobs.size(digest) is not None:
-        return service.blobs.path(digest)
-    raise NotFoundError(f"Job {job.id} has no artifact {name}. Old ones may have been pruned.")
+    if digest is None:
+        raise NotFoundError(f"Job {job.id} has no artifact {name}. Old ones may have been pruned.")
+    if name.startswith(_SOURCES):
+        content = existing(source_content(service.database, digest), f"source {name}")
+        return Blob(len(content), iter([content]))
+    return read_artifact(service, digest)
 
 
 def _artifact_rows(session: Session, task: TaskRow) -> Sequence[ArtifactRow]:

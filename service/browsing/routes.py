@@ -1,15 +1,15 @@
 """Reading jobs, sweeps and results."""
 
-from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Depends, Query, Request, Response
-from fastapi.responses import FileResponse, PlainTextResponse, StreamingResponse
+from fastapi.responses import PlainTextResponse, StreamingResponse
 
 from ...jobs.api.answers import Artifact, Job, LogChunk, Page, Stage, Sweep
 from ..access.roles import READ
 from ..context import Service, ServiceDep
 from ..paging import Paging, PagingDep
+from ..queue.routes import blob_response
 from ..results.filters import Filters, filter_names, job_filters, result_filters
 from . import queries, records, streams
 
@@ -103,7 +103,7 @@ def get_artifact(service: ServiceDep, job_id: str, name: str) -> Response:
     """One artifact. It is always sent as plain text, so that a browser never runs it."""
     with service.database.read() as session:
         content = records.artifact_content(service, session, queries.find_job(session, job_id), name)
-    return FileResponse(content, media_type="text/plain") if isinstance(content, Path) else PlainTextResponse(content)
+    return blob_response(content, "text/plain")
 
 
 @router.get("/sweeps", tags=["sweeps"])

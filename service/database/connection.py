@@ -6,9 +6,24 @@ from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any, TypeVar
 
-from sqlalchemy import URL, Connection, Engine, create_engine, event, exc, func, make_url, select, text
+from sqlalchemy import (
+    URL,
+    Connection,
+    Double,
+    Engine,
+    Row,
+    Select,
+    create_engine,
+    event,
+    exc,
+    make_url,
+    select,
+    text,
+)
 from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.orm import Session
+from sqlalchemy.sql.functions import FunctionElement
 
 from ...jobs.basics.problems import InvalidInputError, Problem
 from ..settings import Settings
@@ -29,6 +44,7 @@ class Database:
         self._reader = self.engine.execution_options(
             **({"reading": True} if self.is_sqlite else {"isolation_level": "REPEATABLE READ"})
         )
+        self._single = self._reader if self.is_sqlite else self.engine.execution_options(isolation_level="AUTOCOMMIT")
         # SQLite's own wait for its lock polls and is unfair, so this process's writers queue here first.
         self._writer: AbstractContextManager[Any] = threading.Lock() if self.is_sqlite else nullcontext()
 
@@ -44,24 +60,47 @@ class Database:
         with self._writer, Session(self.engine, expire_on_commit=False) as session, session.begin():
             yield session
 
+    def one_row(self, query: Select[Any], values: dict[str, Any]) -> Row[Any] | None:
+        """For a query that many requests make: it needs no session and no transaction."""
+        with self._single.connect() as connection:
+            return connection.execute(query, values).first()
+
     def close(self) -> None:
         self.engine.dispose()
+
+
+class Clock(FunctionElement[float]):
+    """The database's time as a column, for a query that would otherwise be followed by `now`."""
+
+    type = Double()
+    inherit_cache = True
+
+
+@compiles(Clock, "sqlite")
+def _sqlite_clock(*_: Any, **__: Any) -> str:
+    return "(julianday('now') - 2440587.5) * 86400"
+
+
+@compiles(Clock, "postgresql")
+def _postgresql_clock(*_: Any, **__: Any) -> str:
+    return "date_part('epoch', clock_timestamp())"
+
+
+_NOW = select(Clock())
+_LOCK, _SHARE = text("SELECT pg_advisory_xact_lock(:name)"), text("SELECT pg_advisory_xact_lock_shared(:name)")
 
 
 def now(session: Session) -> float:
     """The database's clock, read once per transaction."""
     if "now" not in session.info:
-        clock = (
-            "(julianday('now') - 2440587.5) * 86400" if _on_sqlite(session) else "extract(epoch FROM clock_timestamp())"
-        )
-        session.info["now"] = float(session.execute(text(f"SELECT {clock}")).scalar_one())
+        session.info["now"] = session.connection().execute(_NOW).scalar_one()
     return session.info["now"]
 
 
-def serialise(session: Session, name: str) -> None:
-    """Waits until no other transaction holds this name. On SQLite, writers already take turns."""
+def serialise(session: Session, name: str, shared: bool = False) -> None:
+    """Waits until no other transaction holds this name, unless both share it. On SQLite, writers already take turns."""
     if not _on_sqlite(session):
-        session.execute(select(func.pg_advisory_xact_lock(zlib.crc32(name.encode()))))
+        session.execute(_SHARE if shared else _LOCK, {"name": zlib.crc32(name.encode())})
 
 
 def insert_missing(session: Session, table: type[Base], rows: list[dict[str, Any]]) -> None:

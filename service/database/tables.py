@@ -71,6 +71,8 @@ class IdentityRow(Base):
     __tablename__ = "identity"
 
     id: Mapped[str] = mapped_column(primary_key=True)
+    # The store that has its artifacts, from the first one on.
+    store: Mapped[str | None]
 
 
 class SweepRow(Base):
@@ -89,6 +91,7 @@ class JobRow(Base):
     __table_args__ = (
         _partial("ix_jobs_unfinished", "finished_at IS NULL", "submitter", "priority", "turn"),
         _partial("ix_jobs_started", "started_at IS NOT NULL", "priority", "started_at"),
+        Index("ix_jobs_submitted", "submitter", "created_at"),
         # With all that the list of series reads, so that it need not touch the wide rows.
         Index(
             "ix_jobs_history",
@@ -198,7 +201,8 @@ class TaskRow(Base):
         UniqueConstraint("job_serial", "round", "stage", "seed", "step"),
         _partial("ix_tasks_claim_order", "status = 'queued'", "route_key", "rank", "turn", "id"),
         _partial("ix_tasks_due", "due_at IS NOT NULL", "due_at"),
-        _partial("ix_tasks_claim_key", "claim_key IS NOT NULL", "claim_key"),
+        _partial("ix_tasks_claim_key", "claim_key IS NOT NULL", "claim_key", unique=True),
+        _partial("ix_tasks_cached_from", "cached_from IS NOT NULL", "cached_from"),
         _partial("ix_tasks_cache_key", "cache_key IS NOT NULL", "cache_key"),
         # Whatever the claims do, two tasks cannot hold one board.
         _partial("ix_tasks_board", "status = 'running' AND board_key IS NOT NULL", "board_key", unique=True),
@@ -223,6 +227,8 @@ class TaskRow(Base):
     faults: Mapped[int]
     worker_id: Mapped[str | None]
     worker_name: Mapped[str | None]
+    # The name of that worker's token.
+    reporter: Mapped[str | None]
     claim_key: Mapped[str | None]
     board_key: Mapped[str | None]
     # When the lease of a running task ends, or when a delayed one is queued again.
@@ -269,7 +275,9 @@ class LogRow(Base):
     id: Mapped[int] = mapped_column(primary_key=True)
     task_id: Mapped[int] = mapped_column(ForeignKey("tasks.id"), index=True)
     attempt: Mapped[int]
+    # Empty where the text is in `packed`, in Zstandard's format.
     text: Mapped[str]
+    packed: Mapped[bytes | None]
 
 
 class ArtifactRow(Base):
@@ -282,12 +290,15 @@ class ArtifactRow(Base):
 
 
 class SourceRow(Base):
-    """Sources are small and belong to a result for good, so they are in the database and are never pruned."""
+    """Sources are small and belong to a result for good, so they are in the database."""
 
     __tablename__ = "sources"
 
     digest: Mapped[str] = mapped_column(primary_key=True)
     content: Mapped[bytes]
+    # The token that brought it, and when a client last brought it or asked for it.
+    uploader: Mapped[str | None] = mapped_column(index=True)
+    uploaded_at: Mapped[float | None]
 
 
 class BoardRow(Base):
@@ -309,6 +320,13 @@ class WorkerRow(Base):
     draining: Mapped[bool]
     signed_off: Mapped[bool]
     last_seen: Mapped[float]
+    # The name of the token that announced it.
+    token: Mapped[str | None]
+    faults: Mapped[int] = mapped_column(server_default="0")
+    # Of tasks that may be sound. With too many it is failing, and gets no task before `resting_until`.
+    faults_in_a_row: Mapped[int] = mapped_column(server_default="0")
+    last_fault: Mapped[str | None]
+    resting_until: Mapped[float | None]
 
 
 class TokenRow(Base):
@@ -319,6 +337,19 @@ class TokenRow(Base):
     role: Mapped[str]
     created_at: Mapped[float]
     revoked_at: Mapped[float | None]
+    limits: Mapped[Document | None]
+
+
+class AuditRow(Base):
+    __tablename__ = "audit"
+
+    serial: Mapped[int] = mapped_column(primary_key=True)
+    at: Mapped[float]
+    token: Mapped[str]
+    address: Mapped[str | None]
+    action: Mapped[str]
+    subject: Mapped[str | None]
+    status: Mapped[int | None]
 
 
 class IdempotencyRow(Base):

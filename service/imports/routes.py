@@ -1,15 +1,17 @@
 """Vendor runs that were made elsewhere."""
 
 import io
+from collections.abc import AsyncIterator
 from typing import Annotated
 
-from fastapi import APIRouter, Query
+from fastapi import APIRouter, Depends, Query, Request
 
 from ...jobs.basics import values
 from ...jobs.spec.sweep import SweepPlan
 from ...jobs.vendors.archives import unpack
 from ...jobs.vendors.common.text import refusal
 from ...jobs.vendors.imports import Imported, read_import
+from ..access import audit
 from ..access.roles import Submitter
 from ..browsing.queries import get_job
 from ..context import ServiceDep
@@ -20,10 +22,18 @@ from .storing import store_jobs
 router = APIRouter(tags=["imports"])
 
 
+async def _turn(request: Request) -> AsyncIterator[None]:
+    """An import is unpacked in memory, so only a few are read at a time."""
+    async with request.app.state.import_turns:
+        yield
+
+
 @router.post("/imports", status_code=202, openapi_extra={"requestBody": BYTES})
 def import_runs(
     service: ServiceDep,
     caller: Submitter,
+    _: Annotated[None, Depends(_turn)],
+    request: Request,
     body: Body,
     name: Annotated[str, Query(description="The design's name; by default that of its top module.")] = "",
     clock: Annotated[str, Query(description="The clock that ranks; needed where several have paths.")] = "",
@@ -42,6 +52,7 @@ def import_runs(
         raise refusal("The body is not a zip or tar archive. With curl, send it as `--data-binary @FILE`.")
     finished, notes = read_import(files, run=run or None, clock=clock or None, **given)
     sweep, ids = store_jobs(service, finished, plan, caller.name)
+    audit.about(request, sweep)
     jobs = [get_job(service, job_id) for job_id in ids]
     notes += [f"{job.spec.title()} was imported before, as job {job.id}." for job in jobs if job.sweep != sweep]
     return Imported(jobs=jobs, sweep=sweep, notes=notes)

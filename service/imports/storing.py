@@ -1,5 +1,6 @@
 """Stores jobs whose vendor runs are already made. Those with sources are then simulated like any other."""
 
+import io
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -35,7 +36,7 @@ def store_jobs(
 ) -> tuple[str | None, list[str]]:
     """The sweep of the jobs that are new, and the id of each job. `plan` gives the options of the submission."""
     service.check_disk()
-    service.binding.confirm()
+    service.binding.before_adding()
     with service.database.write() as session:
         contents = {content_digest(content): content for job in finished for content in job.sources.values()}
         insert_missing(session, SourceRow, [{"digest": d, "content": c} for d, c in sorted(contents.items())])
@@ -99,6 +100,6 @@ def _add_runs(session: Session, service: Service, job: JobRow, runs: Sequence[Fi
             store_figures(task, run.outcome)
         session.flush()
         for name, content in run.artifacts.items():
-            with service.blobs.writer(digest := content_digest(content)) as write:
-                write(content)
+            digest = content_digest(content)
+            service.blobs.put(digest, io.BytesIO(content), len(content))
             session.add(ArtifactRow(task_id=task.id, name=name, digest=digest, size=len(content)))

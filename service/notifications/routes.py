@@ -1,24 +1,27 @@
 """Webhooks and e-mail."""
 
-from fastapi import APIRouter
+from fastapi import APIRouter, Request
 from sqlalchemy import select
 
 from ...jobs.api.answers import Page
 from ...jobs.api.notices import Channel, Delivery
 from ...jobs.basics.names import Word
+from ..access import audit
 from ..access.roles import ADMIN
+from ..bodies import DocumentRoute
 from ..context import ServiceDep
 from ..database.connection import now
 from ..paging import PagingDep
 from . import channels, delivery, outbox
 from .tables import ChannelRow, DeliveryRow
 
-router = APIRouter(tags=["notifications"], dependencies=[ADMIN])
+router = APIRouter(tags=["notifications"], dependencies=[ADMIN], route_class=DocumentRoute)
 
 
 @router.post("/channels", status_code=201)
-def create_channel(service: ServiceDep, wanted: channels.ChannelRequest) -> Channel:
+def create_channel(service: ServiceDep, request: Request, wanted: channels.ChannelRequest) -> Channel:
     """The key that signs a webhook's notices is in this answer and in no other."""
+    audit.about(request, wanted.name)
     with service.database.write() as session:
         return channels.create(session, wanted)
 

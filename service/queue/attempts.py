@@ -1,105 +1,80 @@
 """What a worker writes while it holds a task. The attempt number fences every write, so work is recorded once."""
 
-import logging
-
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
 from ...jobs.api.protocol import Heartbeat, Outcome
 from ...jobs.basics.problems import invalid
 from ...jobs.stages.check import CHECK
-from ...jobs.stages.outcomes import Failure, Figures
+from ...jobs.stages.outcomes import Figures
 from ...jobs.stages.registry import STAGES
-from ...jobs.stages.routes import Route
-from ...jobs.stages.state import FAILED, QUEUED, RUNNING, SUCCEEDED
+from ...jobs.stages.state import FAILED, RUNNING, SUCCEEDED
+from ..access.tokens import Caller
 from ..context import Service
 from ..database.connection import now
-from ..database.tables import DELAYED, ArtifactRow, JobRow, LogRow, RouteRow, TaskRow
+from ..database.logs import log_row
+from ..database.tables import ArtifactRow, JobRow, TaskRow
 from ..errors import ConflictError, existing
-from ..fleet import board_leases
-from ..fleet.registry import online_workers
+from ..fleet import board_leases, health
+from ..fleet.registry import check_owner
 from ..settings import Settings
+from .endings import close, fault, requeue
 from .orders import cache_key, is_cached, order_for
-from .pipeline import advance, store_routes
-from .routing import why_unserved
-
-_log = logging.getLogger(__name__)
 
 # These follow from the inputs. Any other failure may not happen again, so it is never cached.
 _CACHED_FAILURES = ("wrong_result", "does_not_fit", "source")
+_HANDED_BACK = "The worker handed the task back."
+_OWNER = select(TaskRow.job_serial).where(TaskRow.id == bindparam("task")).scalar_subquery()
+_LOCK_JOB = select(JobRow).where(JobRow.serial == _OWNER).with_for_update(key_share=True)
 
 
 def lock_task(session: Session, task_id: int) -> TaskRow:
-    owner = select(TaskRow.job_serial).where(TaskRow.id == task_id).scalar_subquery()
-    job = session.scalar(select(JobRow).where(JobRow.serial == owner).with_for_update(key_share=True))
-    return next(task for task in existing(job, f"task {task_id}").tasks if task.id == task_id)
+    job = existing(session.scalar(_LOCK_JOB, {"task": task_id}), f"task {task_id}")
+    return next(task for task in job.tasks if task.id == task_id)
 
 
-def heartbeat(service: Service, task_id: int, beat: Heartbeat) -> None:
+def heartbeat(service: Service, caller: Caller, task_id: int, beat: Heartbeat) -> None:
     with service.database.write() as session:
         task = lock_task(session, task_id)
-        _check_held(task, beat.attempt)
+        _check_held(caller, task, beat)
         task.due_at = now(session) + service.settings.lease_s
         _append_log(session, task, beat, service.settings)
 
 
-def finish(service: Service, task_id: int, outcome: Outcome) -> None:
-    with service.database.write() as session:
+def finish(service: Service, caller: Caller, task_id: int, outcome: Outcome) -> None:
+    # A bucket may be slow, so it is asked before anything is locked.
+    sizes = {digest: service.blobs.size(digest) for digest in outcome.artifacts.values()}
+    with service.database.write() as session, session.no_autoflush:
         task = lock_task(session, task_id)
         if task.attempt == outcome.attempt and task.status in (SUCCEEDED, FAILED):
+            check_owner(caller, task.reporter, f"Task {task.id}")
             return
-        _check_held(task, outcome.attempt)
+        _check_held(caller, task, outcome)
         _check_outcome(task, outcome)
         _append_log(session, task, outcome, service.settings)
         if task.board_key and (outcome.figures or outcome.failure):
             board_leases.note_outcome(session, task, outcome.failure)
         if outcome.licence_busy:
-            _requeue(session, task, "Waiting for a licence.", service.settings.licence_wait_s)
+            requeue(session, task, "Waiting for a licence.", service.settings.licence_wait_s)
         elif outcome.failure and outcome.failure.kind == "infrastructure" and not _is_self_test(task):
-            fault(session, task, outcome.failure, service.settings)
+            fault(session, task, outcome.failure, service.settings, reported=True)
         elif outcome.figures or outcome.failure:
-            _record(session, service, task, outcome)
+            _record(session, task, outcome, sizes)
         else:
-            _requeue(session, task, "The worker stopped, and handed the task back.", 0)
+            requeue(session, task, _HANDED_BACK)
     service.wakeups.ring()
 
 
-def fault(session: Session, task: TaskRow, failure: Failure, settings: Settings) -> None:
-    """A fault of infrastructure: the task runs again after a pause that doubles, a bounded number of times."""
-    task.faults += 1
-    _log.warning("fault", extra={"job": task.job.id, "stage": task.name, "reason": failure.message})
-    if task.faults >= settings.max_faults:
-        failure = failure.model_copy(update={"message": f"{failure.message} Gave up after {task.faults} faults."})
-    elif _reroute_for_memory(session, task, failure, settings):
-        _prefer_another_board(session, task)
-        pause_s = settings.lease_s / 30 * 2**task.faults
-        _requeue(session, task, f"Trying again after a fault: {failure.message}", pause_s)
-        return
-    _close(session, task, failure)
-
-
-def _reroute_for_memory(session: Session, task: TaskRow, failure: Failure, settings: Settings) -> bool:
-    """Whether another try can help. After running out of memory, it can only on a worker with more."""
-    memory_mb = failure.details.get("memory_mb")
-    if not isinstance(memory_mb, int):
-        return True
-    route = Route.model_validate(task.route.demands).but(above_memory_mb=memory_mb)
-    if why_unserved(route, online_workers(session, settings)):
-        return False
-    _set_route(session, task, route)
-    return True
-
-
-def _prefer_another_board(session: Session, task: TaskRow) -> None:
-    route = Route.model_validate(session.get_one(RouteRow, task.route_key).demands)
-    if task.board_key and route.board:
-        tried = tuple(sorted({*route.board.tried, task.board_key}))
-        _set_route(session, task, route.but(board=route.board.model_copy(update={"tried": tried})))
-
-
-def _set_route(session: Session, task: TaskRow, route: Route) -> None:
-    store_routes(session, [route])
-    task.route_key = route.key
+def hand_back_all(service: Service, worker_id: str) -> None:
+    """Queues the tasks of a worker that has ended without a word on them."""
+    held = (TaskRow.due_at.is_not(None), TaskRow.status == RUNNING, TaskRow.worker_id == worker_id)
+    with service.database.read() as session:
+        task_ids = session.scalars(select(TaskRow.id).where(*held)).all()
+    for task_id in task_ids:
+        with service.database.write() as session:
+            task = lock_task(session, task_id)
+            if (task.status, task.worker_id) == (RUNNING, worker_id):
+                requeue(session, task, _HANDED_BACK)
 
 
 def _is_self_test(task: TaskRow) -> bool:
@@ -107,11 +82,12 @@ def _is_self_test(task: TaskRow) -> bool:
     return task.stage == CHECK.name and task.job.tested_board is not None
 
 
-def _check_held(task: TaskRow, attempt: int) -> None:
-    if task.status != RUNNING or task.attempt != attempt:
+def _check_held(caller: Caller, task: TaskRow, beat: Heartbeat) -> None:
+    if task.status != RUNNING or task.attempt != beat.attempt or beat.claim not in (None, task.claim_key):
         raise ConflictError(
-            f"Attempt {attempt} no longer holds task {task.id}: it is {task.status}. Stop working on it."
+            f"Attempt {beat.attempt} no longer holds task {task.id}: it is {task.status}. Stop working on it."
         )
+    check_owner(caller, task.reporter, f"Task {task.id}")
 
 
 def _check_outcome(task: TaskRow, outcome: Outcome) -> None:
@@ -132,9 +108,9 @@ def store_figures(task: TaskRow, figures: Figures) -> None:
     task.figures = fields
 
 
-def _record(session: Session, service: Service, task: TaskRow, outcome: Outcome) -> None:
+def _record(session: Session, task: TaskRow, outcome: Outcome, sizes: dict[str, int | None]) -> None:
     for name, digest in outcome.artifacts.items():
-        if (size := service.blobs.size(digest)) is None:
+        if (size := sizes[digest]) is None:
             raise invalid(f"artifacts.{name}", digest, "has not been uploaded")
         session.add(ArtifactRow(task_id=task.id, name=name, digest=digest, size=size))
     if outcome.figures:
@@ -144,24 +120,8 @@ def _record(session: Session, service: Service, task: TaskRow, outcome: Outcome)
     repeatable = outcome.failure is None or outcome.failure.kind in _CACHED_FAILURES
     if task.identity and repeatable and is_cached(task):
         task.cache_key = cache_key(order_for(task), task.identity["digest"])
-    _close(session, task, outcome.failure)
-
-
-def _close(session: Session, task: TaskRow, failure: Failure | None) -> None:
-    task.status, task.failure = (FAILED, failure.model_dump()) if failure else (SUCCEEDED, None)
-    task.finished_at, task.due_at, task.claim_key = now(session), None, None
-    _log.info(task.status, extra={"job": task.job.id, "stage": task.name, "attempt": task.attempt})
-    # Reading the whole fleet for each task would be dear. The next claim looks in the cache for its own worker.
-    advance(session, [task.job], [])
-
-
-def _requeue(session: Session, task: TaskRow, note: str, delay_s: float) -> None:
-    session.add(LogRow(task_id=task.id, attempt=task.attempt, text=_storable(f"\n[montbench] {note}\n")))
-    task.claim_key = None
-    if delay_s:
-        task.status, task.due_at, task.note = DELAYED, now(session) + delay_s, _storable(note)
-    else:
-        task.status, task.due_at = QUEUED, None
+    health.clear(session, [task.worker_id or ""])
+    close(session, task, outcome.failure)
 
 
 def _append_log(session: Session, task: TaskRow, beat: Heartbeat, settings: Settings) -> None:
@@ -172,8 +132,4 @@ def _append_log(session: Session, task: TaskRow, beat: Heartbeat, settings: Sett
     if text and room >= 0:
         cut = f"\n[montbench] The live log is cut at {settings.max_log_mb:g} MB. The artifacts have all of it.\n"
         text = text[:room] + cut if len(text) > room else text
-        session.add(LogRow(task_id=task.id, attempt=task.attempt, text=_storable(text)))
-
-
-def _storable(text: str) -> str:
-    return text.replace("\0", "\ufffd").encode(errors="replace").decode()
+        session.add(log_row(task, text))

@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
-from sqlalchemy import select
-from sqlalchemy.orm import Session
+from sqlalchemy import ColumnElement, bindparam, exists, select
+from sqlalchemy.orm import Session, selectinload
 
 from ...jobs.api.protocol import WorkerInfo
 from ...jobs.basics.digests import json_digest
@@ -14,10 +14,19 @@ from ...jobs.stages.progress import has_figures, measuring_tools, shown_wrong, s
 from ...jobs.stages.routes import Route
 from ...jobs.stages.state import CANCELLED, FAILED, QUEUED, SUCCEEDED, UNFINISHED, Document
 from ..database.connection import batches, insert_missing, now
-from ..database.tables import JobRow, RouteRow, TaskRow
+from ..database.tables import ArtifactRow, JobRow, RouteRow, TaskRow
 from ..results.summaries import touch
 from .orders import cache_key, is_cached, order_for
 from .routing import identity_for
+
+# A task whose products were pruned cannot serve a later stage. The lock keeps its job from being deleted meanwhile.
+_CACHED = (
+    select(TaskRow)
+    .where(TaskRow.cache_key.in_(bindparam("keys", expanding=True)))
+    .where(TaskRow.products.is_(None) | exists().where(ArtifactRow.task_id == TaskRow.id))
+    .order_by(TaskRow.id)
+    .with_for_update(read=True, key_share=True, skip_locked=True)
+)
 
 
 def advance(session: Session, jobs: Sequence[JobRow], workers: Sequence[WorkerInfo]) -> None:
@@ -46,16 +55,11 @@ def may_be_cached(task: TaskRow) -> bool:
 
 
 def cached_tasks(session: Session, keys: Sequence[str]) -> Mapping[str | None, TaskRow]:
-    query = select(TaskRow).order_by(TaskRow.id)
-    return {
-        task.cache_key: task
-        for batch in batches(keys)
-        for task in session.scalars(query.where(TaskRow.cache_key.in_(batch)))
-    }
+    return {task.cache_key: task for batch in batches(keys) for task in session.scalars(_CACHED, {"keys": batch})}
 
 
 def reuse(session: Session, task: TaskRow, origin: TaskRow) -> None:
-    for column in ("status", "identity", "figures", "failure", "products", "seconds", "worker_name"):
+    for column in ("status", "identity", "figures", "failure", "products", "seconds", "worker_name", "reporter"):
         setattr(task, column, getattr(origin, column))
     task.cached_from, task.finished_at, task.note = origin.id, now(session), None
 
@@ -98,6 +102,11 @@ def restart(session: Session, job: JobRow) -> None:
     if job.result_key:
         touch(session, job)
     job.failure = job.failure_kind = job.finished_at = job.result_key = None
+
+
+def locked_jobs(session: Session, which: ColumnElement[bool]) -> Sequence[JobRow]:
+    query = select(JobRow).where(which).order_by(JobRow.serial).options(selectinload(JobRow.tasks))
+    return session.scalars(query.with_for_update(key_share=True)).all()
 
 
 def _digests(route: Route, workers: Sequence[WorkerInfo]) -> set[str]:

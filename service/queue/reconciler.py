@@ -2,24 +2,25 @@
 
 import logging
 
-from sqlalchemy import ColumnElement, select
+from sqlalchemy import ColumnElement, select, update
 
 from ...jobs.stages.outcomes import METHOD, Failure
 from ...jobs.stages.state import QUEUED, RUNNING
 from ..context import Service
 from ..database.connection import now
-from ..database.tables import DELAYED, JobRow, TaskRow
+from ..database.tables import DELAYED, JobRow, TaskRow, WorkerRow
+from ..fleet.health import LONGEST_REST_LEASES
 from ..fleet.registry import online_workers
-from .attempts import fault, lock_task
-from .leases import is_queued, waiting_routes
+from .attempts import lock_task
+from .endings import fault
 from .pipeline import advance, restart
+from .route_index import index_of, is_queued
 from .routing import why_unserved
 
 _log = logging.getLogger(__name__)
 
 # A job whose tools have been gone for this many lease periods starts again with the tools that there are.
 _STRANDED_LEASES = 5
-_REMINDER_S = 5
 
 
 class Reconciler:
@@ -27,7 +28,7 @@ class Reconciler:
         self._service = service
         self._lease_s = service.settings.lease_s
         self._last_tick: float | None = None
-        self._healthy_since = self._last_reminder = 0.0
+        self._healthy_since = 0.0
         self._stranded_since: dict[str, float] = {}
 
     def tick(self) -> None:
@@ -43,8 +44,10 @@ class Reconciler:
             due = session.scalars(select(TaskRow.id).where(TaskRow.due_at <= time)).all()
         if self._last_tick is None:
             self._restart(JobRow.method < METHOD)
+        if self._last_tick is None or time < self._last_tick:
+            self._follow_clock_back()
         # After a start, an error or a gap in our own ticks, workers could not renew their leases. They get one period.
-        if self._last_tick is None or time - self._last_tick > self._lease_s / 2:
+        if self._last_tick is None or not 0 <= time - self._last_tick <= self._lease_s / 2:
             self._healthy_since = time
         self._last_tick = time
         settled = time - self._healthy_since > self._lease_s
@@ -52,15 +55,22 @@ class Reconciler:
             self._release(task_id, expire_before=time + self._lease_s / 6 if settled else 0)
         if settled:
             self._restart_stranded(time)
-        if time - self._last_reminder > _REMINDER_S:
-            self._last_reminder = time
-            self._remind()
 
-    def _remind(self) -> None:
-        """Wakes the workers while tasks wait, since one that was reconnecting to the broker has missed its call."""
-        with self._service.database.read() as session:
-            if waiting_routes(session):
-                self._service.wakeups.ring()
+    def _follow_clock_back(self) -> None:
+        """After the database's clock has been set back, brings every time that it had given near to the new one."""
+        self._stranded_since.clear()
+        with self._service.database.write() as session:
+            time, settings = now(session), self._service.settings
+            longest_pause_s = max(settings.licence_wait_s, self._lease_s / 30 * 2 ** min(settings.max_faults, 30))
+            for status, wait_s in ((RUNNING, self._lease_s), (DELAYED, longest_pause_s)):
+                late = select(TaskRow.id).where(TaskRow.status == status, TaskRow.due_at > time + wait_s)
+                moved = update(TaskRow).where(TaskRow.id.in_(late.with_for_update(skip_locked=True)))
+                session.execute(moved.values(due_at=time + self._lease_s))
+        with self._service.database.write() as session:
+            time = now(session)
+            session.execute(update(WorkerRow).where(WorkerRow.last_seen > time).values(last_seen=time))
+            too_long = WorkerRow.resting_until > time + LONGEST_REST_LEASES * self._lease_s
+            session.execute(update(WorkerRow).where(too_long).values(resting_until=time))
 
     def _release(self, task_id: int, expire_before: float) -> None:
         """Queues a delayed task, or ends a lease. If our write waited past `expire_before`, so did the heartbeats."""
@@ -72,7 +82,13 @@ class Reconciler:
                 task.status, task.due_at, task.note = QUEUED, None, None
             elif task.status == RUNNING and now(session) < expire_before:
                 message = f"The worker {task.worker_name} fell silent for more than {self._lease_s:g} s."
-                fault(session, task, Failure(kind="infrastructure", message=message), self._service.settings)
+                fault(
+                    session,
+                    task,
+                    Failure(kind="infrastructure", message=message),
+                    self._service.settings,
+                    reported=False,
+                )
             else:
                 return
         self._service.wakeups.ring()
@@ -80,7 +96,7 @@ class Reconciler:
     def _restart_stranded(self, time: float) -> None:
         """Restarts jobs whose netlist was made by tools that no worker has any more, as after an upgrade."""
         with self._service.database.read() as session:
-            pinned = {key: route for key, route in waiting_routes(session).items() if route.identity}
+            pinned = {key: route for key, route in index_of(self._service).waiting(session).items() if route.identity}
             workers = online_workers(session, self._service.settings) if pinned else []
         self._stranded_since = {
             key: self._stranded_since.get(key, time)

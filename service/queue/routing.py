@@ -29,8 +29,13 @@ def why_unserved(route: Route, workers: Sequence[WorkerInfo]) -> str | None:
         candidates = [candidate for candidate in candidates if test(*candidate)]
         met.append(demand)
         if not candidates:
-            return f"{NO_WORKER} {', '.join(met)}."
+            return f"{NO_WORKER} {', '.join(met)}.{_how_to_get(route.toolchain, workers) if len(met) == 1 else ''}"
     return None
+
+
+def _how_to_get(toolchain: str, workers: Sequence[WorkerInfo]) -> str:
+    lacking = (worker for worker in workers if toolchain in worker.lacking)
+    return next((f" On {worker.name}: {worker.lacking[toolchain]}" for worker in lacking), "")
 
 
 def _demands(route: Route) -> Iterator[tuple[str, Test]]:

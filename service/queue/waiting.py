@@ -15,10 +15,11 @@ from ..context import Service
 from ..database.tables import DELAYED, JobRow, TaskRow
 from ..errors import DiskFullError
 from ..fleet import board_leases
-from ..fleet.registry import online_workers
-from ..settings import Settings
-from .leases import is_queued, running_by_toolchain, waiting_routes
-from .routing import why_unserved
+from ..fleet.health import problem_of
+from ..fleet.registry import online_workers, present_workers
+from .leases import running_by_toolchain
+from .route_index import index_of, is_queued
+from .routing import identity_for, why_unserved
 
 
 class WaitingReasons:
@@ -60,12 +61,22 @@ class WaitingReasons:
         limit = self._service.settings.tool_limits.get(route.toolchain)
         if limit and running_by_toolchain(self._session).get(route.toolchain, 0) >= limit:
             return f"This site runs {route.toolchain} at most {limit} at a time."
-        reason = why_unserved(route, self._workers)
-        return reason or (route.board and board_leases.why_none_usable(self._session, route.board, self._workers))
+        if reason := why_unserved(route, self._workers):
+            return self._failing_for(route) or reason
+        return route.board and board_leases.why_none_usable(self._session, route.board, self._workers)
+
+    @cached_property
+    def _failing(self) -> list[tuple[WorkerInfo, str]]:
+        rows = present_workers(self._session, self._service.settings)
+        return [(WorkerInfo.model_validate(row.info), problem) for row in rows if (problem := problem_of(row))]
+
+    def _failing_for(self, route: Route) -> str | None:
+        able = (f"{info.name}: {problem}" for info, problem in self._failing if identity_for(route, info))
+        return next((f"Every worker for it is failing. {text}" for text in able), None)
 
 
-def backlog(session: Session, settings: Settings) -> list[tuple[str, int, str | None]]:
+def backlog(session: Session, service: Service) -> list[tuple[str, int, str | None]]:
     """For each route with queued tasks: its toolchain, their number, and why no worker can take them, if none can."""
-    routes, workers = waiting_routes(session), online_workers(session, settings)
+    routes, workers = index_of(service).waiting(session), online_workers(session, service.settings)
     counts = session.execute(select(TaskRow.route_key, func.count()).where(is_queued()).group_by(TaskRow.route_key))
     return [(routes[key].toolchain, count, why_unserved(routes[key], workers)) for key, count in counts]

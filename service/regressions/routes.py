@@ -11,6 +11,7 @@ from ...jobs.api.verdicts import HistoryPoint, Regression, Series, SweepCheck
 from ...jobs.basics import values
 from ...jobs.stages.state import CANCELLED
 from ..access.roles import READ, SUBMIT, Submitter
+from ..bodies import DocumentRoute
 from ..browsing.routes import FILTERS
 from ..context import ServiceDep
 from ..errors import ConflictError
@@ -22,7 +23,7 @@ from .intake import CheckRequest
 from .rounds import end_check
 from .tables import CheckRow, RegressionRow
 
-router = APIRouter(tags=["regressions"])
+router = APIRouter(tags=["regressions"], route_class=DocumentRoute)
 
 
 class Acceptance(BaseModel):

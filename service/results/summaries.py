@@ -1,6 +1,6 @@
 """Keeps the table of results in step with the jobs."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from functools import lru_cache
 
 from sqlalchemy import delete, event, func, insert, select, update
@@ -42,11 +42,15 @@ def derive_again(session: Session) -> None:
 
 def _summarise(session: Session, jobs: Collection[JobRow]) -> None:
     session.flush()
-    rows = [summary(job) for job in jobs if job.result_key]
+    replace_rows(session, [job.serial for job in jobs], [summary(job) for job in jobs if job.result_key])
+
+
+def replace_rows(session: Session, serials: Sequence[int], rows: Sequence[Document]) -> None:
+    """Drops the rows of these jobs, adds those given, and marks the latest of each configuration anew."""
     # This is the last lock of its transaction, so nothing that holds it waits for another.
     serialise(session, "results")
     keys = {row["result_key"] for row in rows}
-    for batch in batches([job.serial for job in jobs]):
+    for batch in batches(serials):
         gone = delete(ResultRow).where(ResultRow.serial.in_(batch)).returning(ResultRow.result_key)
         keys.update(session.connection().scalars(gone))
     if rows:

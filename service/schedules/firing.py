@@ -7,6 +7,7 @@ from ...jobs.basics.problems import invalid, not_one_of
 from ...jobs.spec.job import JobSpec
 from ...jobs.spec.sweep import expand_sweep
 from ...jobs.suites import suites
+from ..access.quotas import SCHEDULE, check_quota
 from ..context import Service
 from ..database.connection import now
 from ..regressions.intake import add_check
@@ -28,7 +29,9 @@ def prepare(service: Service, schedule: ScheduleRow) -> intake.Submission:
     # A regression shows it, with or without a branch.
     jobs = [spec.model_copy(update={"area_by_module": spec.capabilities.places}) for spec in plan.jobs]
     plan = plan.model_copy(update={"name": schedule.name, "jobs": jobs, "auxiliary": False})
-    return intake.prepare(service, plan, f"schedule:{schedule.name}")
+    with service.database.read() as session:
+        check_quota(session, schedule.created_by, plan.priority, len(plan.jobs))
+    return intake.prepare(service, plan, SCHEDULE + schedule.name)
 
 
 def _at_head(spec: JobSpec, branch: str) -> JobSpec:

@@ -49,7 +49,7 @@ def save(service: Service, wanted: ScheduleRequest, caller: str) -> None:
         "branch": values.text("branch", wanted.branch) if wanted.branch else None,
     }
     # What cannot be submitted is refused now, and not found out in the night.
-    prepare(service, ScheduleRow(**fields))
+    prepare(service, ScheduleRow(**fields, created_by=caller))
     with service.database.write() as session:
         serialise(session, "schedules")
         earlier = session.get(ScheduleRow, wanted.name, with_for_update=True)

@@ -1,23 +1,28 @@
 """Sweeps that run by the clock."""
 
-from fastapi import APIRouter
+from fastapi import APIRouter, Request
 from sqlalchemy import select
 
 from ...jobs.api.answers import Page
 from ...jobs.api.schedules import Schedule, ScheduledRun
 from ...jobs.basics.names import Word
+from ..access import audit
 from ..access.roles import READ, SUBMIT, Submitter
+from ..bodies import DocumentRoute
 from ..context import ServiceDep
 from ..paging import PagingDep
 from . import registry
 from .tables import RunRow
 
-router = APIRouter(tags=["schedules"])
+router = APIRouter(tags=["schedules"], route_class=DocumentRoute)
 
 
 @router.post("/schedules", status_code=201)
-def create_schedule(service: ServiceDep, caller: Submitter, wanted: registry.ScheduleRequest) -> Schedule:
+def create_schedule(
+    service: ServiceDep, caller: Submitter, request: Request, wanted: registry.ScheduleRequest
+) -> Schedule:
     """The sweep is checked, and its branch resolved, before anything is stored."""
+    audit.about(request, wanted.name)
     registry.save(service, wanted, caller.name)
     return get_schedule(service, wanted.name)
 

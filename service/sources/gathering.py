@@ -10,7 +10,7 @@ from ...jobs.designs.selection import select
 from ...jobs.spec.job import JobSpec
 from ...jobs.spec.sweep import check_size
 from ..context import Service
-from ..database.tables import SourceRow
+from ..database.sources import source_content
 from .repository import Repository
 from .tree import CommitTree
 
@@ -21,9 +21,8 @@ class _Uploads:
         self.paths = files
 
     def read(self, path: str) -> bytes:
-        with self._service.database.read() as session:
-            if source := session.get(SourceRow, self.paths[path]):
-                return source.content
+        if (content := source_content(self._service.database, self.paths[path])) is not None:
+            return content
         raise invalid("design.files", path, "has not been uploaded; PUT it to /api/v1/sources/SHA-256 first")
 
 

@@ -9,6 +9,7 @@ from sqlalchemy.orm import Session
 from ...jobs.basics.digests import json_digest
 from ...jobs.spec.sweep import SweepPlan
 from ...jobs.stages.state import FAILED
+from ..access.quotas import check_quota
 from ..context import Service
 from ..database.connection import insert_missing, now, serialise
 from ..database.tables import IdempotencyRow, JobRow, SourceRow, SweepRow
@@ -31,6 +32,8 @@ class Submission:
     jobs: list[JobRow]
     # Sources that the database may lack, by digest.
     contents: dict[str, bytes] = field(default_factory=dict)
+    # False for jobs that the service itself has decided on, which no token's limits hold back.
+    limited: bool = True
 
 
 def new_id() -> str:
@@ -60,6 +63,9 @@ def store(session: Session, service: Service, submission: Submission, as_sweep: 
     serialise(session, f"submitter {submitter}")
     if key and (earlier := _remember(session, submitter, key, _request_digest(plan, as_sweep), target)):
         return earlier
+    if submission.limited:
+        # An import's jobs are stored by now, and so counted already.
+        check_quota(session, submitter, plan.priority, sum(job not in session for job in jobs))
     if as_sweep:
         skipped = [item.model_dump() for item in plan.skipped]
         session.add(SweepRow(id=target, name=plan.name, skipped=skipped, submitter=submitter, created_at=now(session)))
@@ -71,6 +77,8 @@ def store(session: Session, service: Service, submission: Submission, as_sweep: 
 
 def queue(session: Session, service: Service, submission: Submission, sweep_id: str | None) -> None:
     plan, submitter, jobs = submission.plan, submission.submitter, submission.jobs
+    # Unused sources must not be deleted between this and the commit.
+    serialise(session, "sources", shared=True)
     insert_missing(session, SourceRow, [{"digest": d, "content": c} for d, c in sorted(submission.contents.items())])
     workers = online_workers(session, service.settings)
     for turn, job in enumerate(jobs, next_turn(session, submitter, plan.priority)):

@@ -1,1 +1,1 @@
-"""Running a service for years: health, metrics, backups and retention."""
+"""Running a service for years: health, metrics, backups and checks of the stored files."""

@@ -7,10 +7,8 @@ import base64
 import io
 import json
 import os
-import re
 import zipfile
 import zlib
-from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -22,22 +20,25 @@ from sqlalchemy.orm import Session
 from ...jobs.basics.problems import InvalidInputError, invalid
 from ..context import Service
 from ..database.migrate import check_known, migrate, revision_of
+from ..database.tables import ArtifactRow
 from ..errors import ConflictError
+from ..storage.blobs import LostFileError
+from .fsck import forget
 
 FORMAT = 1
 
 _MANIFEST = "montbench-backup.json"
 # Workers announce themselves again, the schema's revision is in the manifest, and a restored database is a new one.
 _LEFT_OUT = ("alembic_version", "workers", "identity")
-_BLOB = re.compile(r"artifacts/([0-9a-f]{64})")
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, InvalidInputError)
 
 
 @dataclass(frozen=True)
 class Summary:
     jobs: int
     artifacts: int
-    # Artifacts that the database names, but whose files are not in MONTBENCH_HOME.
-    missing: int = 0
+    # The artifacts that the database names and that were left out, each as `missing` or `damaged`.
+    lost: dict[str, str]
 
 
 def back_up(service: Service, path: Path) -> Summary:
@@ -57,16 +58,18 @@ def back_up(service: Service, path: Path) -> Summary:
 
 
 def restore(service: Service, path: Path) -> Summary:
-    """Fills an empty database, in one transaction."""
+    """Fills an empty database, in one transaction. A bad artifact is left out; a bad table stops it all."""
     try:
         with zipfile.ZipFile(path) as archive, service.database.write() as session:
             manifest = _read_tables(service, session, archive)
             owner = service.binding.owner_for(session, restoring=True)
-            artifacts = _read_artifacts(service, archive, manifest["artifacts"])
-    except (zipfile.BadZipFile, zlib.error, KeyError, EOFError, json.JSONDecodeError, InvalidInputError) as error:
+            named = set(session.scalars(select(ArtifactRow.digest).distinct()))
+            lost = _read_artifacts(service, archive, named)
+            forget(session, service, lost)
+    except (*_DAMAGE, KeyError, ValueError) as error:
         raise invalid("backup", path.name, f"is not a whole montbench backup ({error}); nothing was restored") from None
     service.binding.bind(owner)
-    return Summary(manifest["rows"]["jobs"], artifacts)
+    return Summary(manifest["rows"]["jobs"], len(named) - len(lost), lost)
 
 
 def _tables(session: Session) -> list[Table]:
@@ -95,14 +98,19 @@ def _write(service: Service, session: Session, archive: zipfile.ZipFile) -> Summ
                 counts[table.name] += 1
                 if table.name == "artifacts":
                     digests.add(row["digest"])
-    stored = 0
+    lost: dict[str, str] = {}
     for digest in sorted(digests):
-        with suppress(FileNotFoundError):
-            archive.write(service.blobs.path(digest), f"artifacts/{digest}")
-            stored += 1
+        try:
+            blob = service.blobs.read(digest)
+        except LostFileError as error:
+            lost[digest] = error.state
+            continue
+        with archive.open(f"artifacts/{digest}", "w", force_zip64=True) as file:
+            file.writelines(blob.pieces)
+    stored = len(digests) - len(lost)
     manifest = {"format": FORMAT, "schema": revision_of(session), "rows": counts, "artifacts": stored}
     archive.writestr(_MANIFEST, json.dumps(manifest))
-    return Summary(counts["jobs"], stored, len(digests) - stored)
+    return Summary(counts["jobs"], stored, lost)
 
 
 def _base64(content: bytes) -> str:
@@ -126,15 +134,18 @@ def _read_tables(service: Service, session: Session, archive: zipfile.ZipFile) -
     return manifest
 
 
-def _read_artifacts(service: Service, archive: zipfile.ZipFile, expected: int) -> int:
-    digests = [match[1] for name in archive.namelist() if (match := _BLOB.fullmatch(name))]
-    if len(digests) != expected:
-        raise zipfile.BadZipFile("artifacts are missing")
-    for digest in digests:
-        with archive.open(f"artifacts/{digest}") as source, service.blobs.writer(digest) as write:
-            while piece := source.read(2**20):
-                write(piece)
-    return len(digests)
+def _read_artifacts(service: Service, archive: zipfile.ZipFile, digests: set[str]) -> dict[str, str]:
+    """Stores them, and returns what is wrong with those that neither the backup nor the store has whole."""
+    lost: dict[str, str] = {}
+    for digest in sorted(digests):
+        try:
+            member = archive.getinfo(f"artifacts/{digest}")
+            with archive.open(member) as source:
+                service.blobs.put(digest, source, member.file_size)
+        except (KeyError, *_DAMAGE) as error:
+            if service.blobs.state_of(digest):
+                lost[digest] = "missing" if isinstance(error, KeyError) else "damaged"
+    return lost
 
 
 def _empty(session: Session, service: Service) -> None:

@@ -25,18 +25,17 @@ class QueueCollector(Collector):
         with self._service.database.read() as session:
             yield from self._work(session)
             yield from self._fleet(session)
-        yield GaugeMetricFamily(
-            "montbench_disk_free_bytes", "Room for artifacts.", self._service.blobs.free_mb() * 2**20
-        )
+        yield GaugeMetricFamily("montbench_disk_free_bytes", "Room for artifacts.", self._service.free_mb() * 2**20)
+        yield GaugeMetricFamily("montbench_database_bytes", "The database's size.", self._service.room.size_bytes())
         if self._service.settings.broker_url:
             reachable = bool(self._service.wakeups.broker_reachable)
-            yield GaugeMetricFamily("montbench_broker_up", "Whether the last wake-up reached Redis.", reachable)
+            yield GaugeMetricFamily("montbench_broker_up", "Whether Redis can be reached.", reachable)
 
     def _work(self, session: Session) -> Iterator[Metric]:
         jobs = session.execute(select(JobRow.status, func.count()).group_by(JobRow.status)).all()
         yield _gauge("jobs", "Jobs by status.", "status", dict.fromkeys(STATUSES, 0) | dict(jobs))
         queued, unserved = Counter[str](), 0
-        for toolchain, count, reason in backlog(session, self._service.settings):
+        for toolchain, count, reason in backlog(session, self._service):
             queued[toolchain] += count
             unserved += count if reason else 0
         yield _gauge("tasks_queued", "Tasks that wait for a worker.", "toolchain", queued)
@@ -51,10 +50,16 @@ class QueueCollector(Collector):
 
     def _fleet(self, session: Session) -> Iterator[Metric]:
         workers = listed_workers(session, self._service.settings)
-        counts = {"online": 0, "draining": 0, "offline": 0} | Counter(worker.status for worker in workers)
+        counts = dict.fromkeys(("online", "failing", "draining", "offline"), 0) | Counter(
+            worker.status for worker in workers
+        )
         yield _gauge("workers", "Workers by status.", "status", counts)
         slots = sum(worker.slots for worker in workers if worker.status == "online")
         yield GaugeMetricFamily("montbench_worker_slots", "Tasks that the online workers can run at once.", slots)
+        faults = CounterMetricFamily("montbench_worker_faults", "Faults by worker.", labels=["worker", "id"])
+        for worker in workers:
+            faults.add_metric([worker.name, worker.id], worker.faults)
+        yield faults
 
 
 def _gauge(name: str, summary: str, label: str, values: Mapping[str, int]) -> Metric:

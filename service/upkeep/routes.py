@@ -1,11 +1,13 @@
 """Health and Prometheus metrics."""
 
-from fastapi import APIRouter, Response
+import asyncio
+
+from fastapi import APIRouter, Request, Response
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from pydantic import BaseModel, Field
 
 from ..access.roles import READ
-from ..context import ServiceDep
+from ..context import Service, ServiceDep
 from ..database.migrate import check_known, revision_of
 from .metrics import QueueCollector
 
@@ -13,16 +15,24 @@ router = APIRouter(tags=["operations"])
 
 
 class Health(BaseModel):
-    status: str = Field(description="`ok`, or `degraded` while the broker is unreachable: work then starts late.")
+    status: str = Field(
+        description="`ok`, or `degraded` while the broker is unreachable: Celery's workers then get no work."
+    )
     database: str = Field(examples=["postgresql"])
     broker: str = Field(description="`none`, `ok` or `unreachable`.")
 
 
 @router.get("/healthz")
-def check_health(service: ServiceDep) -> Health:
-    """Needs no token. 503 means that the database is down or too new, and 507 that the disk is full."""
+async def check_health(service: ServiceDep) -> Health:
+    """Needs no token. 503 means that the database or the store is down or wrong, and 507 that a disk is full."""
+    # Not in the routes' threads, which may all be busy.
+    return await asyncio.to_thread(_health, service)
+
+
+def _health(service: Service) -> Health:
     with service.database.read() as session:
         check_known(revision_of(session))
+    service.binding.confirm()
     service.check_disk()
     broker = "none"
     if service.settings.broker_url:
@@ -32,6 +42,7 @@ def check_health(service: ServiceDep) -> Health:
 
 
 @router.get("/metrics", dependencies=[READ], response_class=Response, responses={200: {"content": {"text/plain": {}}}})
-def get_metrics(service: ServiceDep) -> Response:
-    """In Prometheus's text format. They are read from the database, so every API process gives the same."""
-    return Response(generate_latest(QueueCollector(service)), media_type=CONTENT_TYPE_LATEST)
+def get_metrics(service: ServiceDep, request: Request) -> Response:
+    """In Prometheus's text format. Those of requests are this process's own, and the others the whole site's."""
+    text = generate_latest(QueueCollector(service)) + generate_latest(request.app.state.traffic.registry)
+    return Response(text, media_type=CONTENT_TYPE_LATEST)

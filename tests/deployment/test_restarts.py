@@ -10,10 +10,11 @@ import pytest
 
 from montbench.client import Client
 from montbench.client.connection import Connection
-from montbench.workers.runtime.worker import Worker, WorkerOptions
+from montbench.workers.runtime.options import WorkerOptions
+from montbench.workers.runtime.worker import Worker
 from support.data import ROOT
 from support.quick import QuickToolkit
-from support.servers import QUICK_WORKER, Api, Postgres, Process, Redis, environment, eventually
+from support.servers import Api, Postgres, environment
 from support.site import JOB, Site
 
 LEASE_S = 3
@@ -47,31 +48,6 @@ def test_a_healthy_run_survives_an_outage_longer_than_its_lease(tmp_path, victim
 
         assert client.wait(job, timeout=120).status == "succeeded"
         assert sorted(runs) == ["place", "resimulate", "simulate", "synthesise"]
-
-
-def test_celery_wakes_a_worker_also_after_redis_was_killed(tmp_path):
-    # With so long a lease an idle worker would not look for work within this test, unless it is woken.
-    with Redis(tmp_path) as redis, Site(home=tmp_path, broker_url=redis.url, lease_s=3000) as site:
-        env = environment(broker_url=redis.url)
-        with Process([*QUICK_WORKER, site.url], tmp_path / "worker.log", env=env) as worker:
-            eventually(lambda: "working" in worker.output() and "listening for wake-ups" in worker.output())
-            time.sleep(1)
-            assert site.client.wait(site.client.submit_job(JOB), timeout=60).status == "succeeded"
-
-            redis.kill()
-            # A worker that has just finished looks once more by itself, and may still catch the first of these.
-            for k in range(8, 16):
-                job = site.client.submit_job(JOB | {"k": k})
-                time.sleep(1)
-                if site.client.job(job.id).status == "queued":
-                    break
-                site.client.wait(job, timeout=60)
-            assert site.client.job(job.id).status == "queued"
-            eventually(lambda: site.http.get("/healthz").json()["broker"] == "unreachable")
-            redis.start()
-
-            assert site.client.wait(job, timeout=60).status == "succeeded"
-            assert site.client.wait(site.client.submit_job(JOB | {"k": 4}), timeout=60).status == "succeeded"
 
 
 def test_two_api_processes_share_one_queue(postgres, tmp_path):

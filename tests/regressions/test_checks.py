@@ -10,7 +10,7 @@ from montbench.jobs.stages.placements import Placement
 from montbench.service.database.tables import JobRow, TaskRow
 from montbench.service.regressions.rounds import judge_checks
 from montbench.service.regressions.tables import CheckRow
-from montbench.service.upkeep.retention import prune
+from montbench.service.removals.retention import prune
 from support import quick
 from support.made_up import DESIGN, MadeUpToolkit
 from support.servers import eventually

@@ -1,15 +1,16 @@
 """A folder of artifacts belongs to one database, and no other may use it or delete from it."""
 
 import os
+import shutil
 
 import pytest
 
 from montbench.client import UnavailableError
-from montbench.service.binding import MARKER, ForeignFolderError
+from montbench.service.removals.retention import prune
+from montbench.service.storage.binding import MARKER, ForeignFolderError
 from montbench.service.upkeep.backup import back_up
-from montbench.service.upkeep.retention import prune
 from support.command import montbench
-from support.site import Site
+from support.site import JOB, Site
 
 
 def files_of(home):
@@ -92,3 +93,41 @@ def test_a_damaged_marker_is_named(tmp_path):
 
     with pytest.raises(ForeignFolderError, match=f"{MARKER} is damaged"):
         Site(home=tmp_path)
+
+
+def test_a_replica_without_the_shared_store_is_refused(team, tmp_path):
+    with pytest.raises(ForeignFolderError, match=r"are not in .*elsewhere"):
+        Site(**team | {"home": tmp_path / "elsewhere"})
+
+
+def test_of_two_empty_stores_the_first_with_an_artifact_wins(postgres, tmp_path):
+    url = postgres.new_database()
+    with Site(home=tmp_path / "one", database_url=url) as one, Site(home=tmp_path / "two", database_url=url) as two:
+        job = one.client.submit_job(JOB)
+        one.hand().do()
+
+        with pytest.raises(UnavailableError, match="are not in"):
+            two.hand().upload("would be scattered")
+        with pytest.raises(UnavailableError, match="are not in"):
+            two.client.artifact(job.id, "synthesise/netlist.json")
+        assert one.client.submit_job(JOB).cached
+
+
+def test_a_store_may_be_moved_also_without_its_marker(team, tmp_path):
+    shutil.copytree(team["home"], tmp_path / "moved", ignore=shutil.ignore_patterns(MARKER))
+
+    with Site(**team | {"home": tmp_path / "moved"}) as site:
+        site.worker()
+        assert site.run(seeds=2, k=4).status == "succeeded"
+        assert all(site.client.artifact(job.id, "synthesise/netlist.json") for job in site.client.jobs())
+
+
+def test_a_lost_store_is_given_up_only_when_asked(team):
+    shutil.rmtree(team["home"])
+
+    assert "--new-store" in montbench("fsck", "--repair", **team, status=3).stderr
+    montbench("fsck", "--repair", "--new-store", **team)
+
+    with Site(**team) as site:
+        site.worker()
+        assert site.run(seeds=2).status == "succeeded"

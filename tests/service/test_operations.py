@@ -12,14 +12,14 @@ from sqlalchemy import event, text, update
 from montbench.client import UnavailableError
 from montbench.service.database.migrate import NewerSchemaError
 from montbench.service.database.tables import Base, JobRow
-from montbench.service.upkeep.retention import prune
+from montbench.service.removals.retention import prune
 from support.site import JOB
 
 
 def age(site, days):
     with site.service.database.write() as session:
         session.execute(update(JobRow).values(finished_at=JobRow.finished_at - days * 86_400))
-    for path in site.service.blobs.files():
+    for path in site.service.settings.home.glob("artifacts/??/*"):
         os.utime(path, (0, 0))
 
 
@@ -28,19 +28,26 @@ def test_health_and_metrics(site):
     site.client.submit_job(JOB | {"labels": {"site": "moon"}})
     hand = site.hand()
     hand.do(4)
+    hand.finish(hand.claim(), failure={"kind": "infrastructure", "message": "It fell over."})
     hand.claim()
+    site.http.get("/api/v1/jobs/none")
 
     families = text_string_to_metric_families(site.http.get("/metrics").text)
 
     samples = {(sample.name, *sample.labels.values()): sample.value for family in families for sample in family.samples}
     assert {
         ("montbench_jobs", "succeeded"): 1,
-        ("montbench_jobs", "queued"): 2,
-        ("montbench_tasks_queued", "cxxrtl"): 2,
+        ("montbench_jobs", "queued"): 1,
+        ("montbench_tasks_queued", "cxxrtl"): 1,
         ("montbench_tasks_running", "cxxrtl"): 1,
         ("montbench_tasks_unserved",): 1,
         ("montbench_workers", "online"): 1,
+        ("montbench_worker_faults_total", hand.id, "hand"): 1,
+        ("montbench_requests_total", "submit_sweep", "202"): 1,
+        ("montbench_requests_total", "get_job", "404"): 1,
+        ("montbench_request_seconds_count", "finish_task"): 5,
     }.items() <= samples.items()
+    assert samples["montbench_database_bytes",] > 100_000
     assert site.http.get("/healthz").json()["status"] == "ok"
 
 
@@ -101,7 +108,7 @@ def test_an_upload_onto_a_full_disk_leaves_nothing(sqlite_site, monkeypatch):
 
     with pytest.raises(UnavailableError, match="disk is full"):
         sqlite_site.hand().upload("netlist")
-    assert list(sqlite_site.service.blobs.root.glob("*/*")) == []
+    assert list(sqlite_site.service.blobs.store.files()) == []
 
 
 def test_a_full_sqlite_file_refuses_a_sweep_whole(sqlite_site):

@@ -117,7 +117,7 @@ def test_figures_of_another_stage_or_without_their_netlist_are_refused(site):
 def test_a_file_must_match_its_digest(sqlite_site):
     assert sqlite_site.http.put(f"/api/v1/files/{'0' * 64}", content=b"x").status_code == 422
     assert sqlite_site.http.get(f"/api/v1/files/{'0' * 64}").status_code == 404
-    assert list(sqlite_site.service.blobs.incoming.iterdir()) == []
+    assert list(sqlite_site.service.blobs.store.incoming.iterdir()) == []
 
 
 @pytest.mark.parametrize("info", [{"protocol": 0}, {"method": 99}])

@@ -71,9 +71,18 @@ def sleep(workspace, seconds):
     workspace.run(Tool("sh", ("sh",)), ["-c", f"echo working; setsid sleep {seconds} & wait"], "sleep.log")
 
 
+def slow_placements(seconds):
+    def behave(workspace, lease):
+        if seconds and lease.order.stage == "place":
+            sleep(workspace, seconds)
+
+    return behave
+
+
 class QuickToolkit:
     def __init__(self, behave=None, version="0.0.quick", boards=()):
         self.identities, self.missing, self.boards = identities(version), [], list(boards)
+        self.lacking = {}
         self.behave = behave or (lambda workspace, lease: None)
 
     def prepare(self, progress):
@@ -90,21 +99,16 @@ class QuickToolkit:
 
 def main():
     from montbench.cli.commands.worker import work
-    from montbench.workers.runtime.worker import WorkerOptions
+    from montbench.workers.runtime.options import WorkerOptions
 
     parser = argparse.ArgumentParser()
     parser.add_argument("server")
     parser.add_argument("--slots", type=int, default=1)
     parser.add_argument("--place-s", type=float, default=0, help="how long the tool of a placement runs")
     arguments = parser.parse_args()
-
-    def behave(workspace, lease):
-        if arguments.place_s and lease.order.stage == "place":
-            sleep(workspace, arguments.place_s)
-
     signal.signal(signal.SIGINT, signal.default_int_handler)
     options = WorkerOptions(name="quick", slots=arguments.slots, memory_mb=8000, labels={"kind": "quick"})
-    work(arguments.server, options, QuickToolkit(behave))
+    work(arguments.server, options, QuickToolkit(slow_placements(arguments.place_s)))
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
-"""Real PostgreSQL, Redis and montbench processes on free loopback ports. Each is ended by its own process id."""
+"""Real PostgreSQL, Redis, S3 and montbench processes on free loopback ports. Each is ended by its own process id."""
 
 import contextlib
+import json
 import os
 import shutil
 import signal
@@ -19,6 +20,8 @@ import psycopg
 from .data import ROOT
 
 MONTBENCH = [sys.executable, "-m", "montbench.cli"]
+CELERY = [sys.executable, "-m", "celery"]
+QUICK_CELERY = [*CELERY, "-A", "support.quick_celery"]
 QUICK_WORKER = [sys.executable, "-m", "support.quick"]
 
 
@@ -136,11 +139,48 @@ class Redis(Process):
             return True
 
 
+class Seaweed(Process):
+    """SeaweedFS, which speaks S3. It keeps to loopback, and reports to nobody."""
+
+    def __init__(self, folder):
+        ports = {name: free_port() for name in ("master", "volume", "filer", "s3")}
+        self.endpoint = f"http://127.0.0.1:{ports['s3']}"
+        keys = {"accessKey": "montbench", "secretKey": "for-tests"}
+        identity = {"name": "tests", "credentials": [keys], "actions": ["Admin", "Read", "Write", "List"]}
+        (folder / "s3.json").write_text(json.dumps({"identities": [identity]}))
+        self.variables = {
+            "AWS_ENDPOINT_URL": self.endpoint,
+            "AWS_ALLOW_HTTP": "true",
+            "AWS_ACCESS_KEY_ID": keys["accessKey"],
+            "AWS_SECRET_ACCESS_KEY": keys["secretKey"],
+        }
+        options = ["-ip=127.0.0.1", "-ip.bind=127.0.0.1", f"-dir={folder}", "-s3", "-s3.config=s3.json"]
+        options += ["-master.telemetry=false", "-volume.max=200", "-master.volumeSizeLimitMB=64", "-s3.port.iceberg=0"]
+        for name, port in ports.items():
+            options += [f"-{name}.port={port}", f"-{name}.port.grpc={free_port()}"]
+        self._filer = f"http://127.0.0.1:{ports['filer']}"
+        super().__init__([program("weed"), "server", *options], folder / "weed.log", cwd=folder)
+
+    def ready(self):
+        with contextlib.suppress(httpx.TransportError):
+            return httpx.get(f"{self.endpoint}/healthz", trust_env=False).is_success
+
+    def stop(self):
+        # It takes ten seconds to end in order, and holds nothing worth keeping.
+        if self.process:
+            self.kill()
+
+    def new_bucket(self):
+        name = f"test-{uuid4().hex}"
+        httpx.post(f"{self._filer}/buckets/{name}/", trust_env=False).raise_for_status()
+        return f"s3://{name}/artifacts"
+
+
 class Postgres(Process):
-    def __init__(self, user="montbench", password="for-tests", durable=False):
+    def __init__(self, user="montbench", password="for-tests", durable=False, parent=None):
         self.port = free_port()
         self.server_url = f"postgresql://{user}:{password}@127.0.0.1:{self.port}"
-        self.folder = Path(tempfile.mkdtemp(prefix="montbench-postgres-"))
+        self.folder = Path(tempfile.mkdtemp(prefix="montbench-postgres-", dir=parent))
         (self.folder / "password").write_text(password)
         # PostgreSQL refuses to run as root.
         options = {"cwd": self.folder} | ({"user": "nobody"} if os.geteuid() == 0 else {})

@@ -16,7 +16,9 @@ from montbench.jobs.api.protocol import PROTOCOL, Claim, Outcome, WorkerInfo
 from montbench.jobs.stages.outcomes import METHOD
 from montbench.service.server import running_service
 from montbench.service.settings import Settings
-from montbench.workers.runtime.worker import Worker, WorkerOptions
+from montbench.service.storage.blobs import keys_of
+from montbench.workers.runtime.options import WorkerOptions
+from montbench.workers.runtime.worker import Worker
 
 from . import quick
 
@@ -87,3 +89,17 @@ class Hand:
             self.finish(lease)
             leases.append(lease)
         return leases
+
+
+def spoil(site, digest):
+    """Flips one bit of a stored artifact."""
+    store, key = site.service.blobs.store, keys_of(digest)[0]
+    with store.open(key) as file:
+        content = bytearray(file.read())
+    content[-8] ^= 1
+    with store.creating(key) as file:
+        file.write(content)
+
+
+def digest_of_artifact(site, job, name="synthesise/netlist.json"):
+    return next(artifact.sha256 for artifact in site.client.artifacts(job.id) if artifact.name == name)

@@ -9,7 +9,8 @@ import pytest
 
 from montbench.client import ApiError
 from montbench.client.connection import Connection
-from montbench.workers.runtime.worker import Worker, WorkerOptions
+from montbench.workers.runtime.options import WorkerOptions
+from montbench.workers.runtime.worker import Worker
 from montbench.workers.runtime.workspace import LicenceBusyError, StageError, Tool
 from support import quick
 from support.servers import alive, eventually

@@ -30,7 +30,7 @@ def _verilog_units(code: Mapping[str, str], task: Workspace | None) -> list[Unit
     # A tool has a bare environment and another working folder, so it is told where this program found montbench.
     folders = filter(None, os.environ.get("PYTHONPATH", "").split(os.pathsep))
     found_in = {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, folders))}
-    parser = Tool("pyslang", (sys.executable, "-P", "-m", f"{__package__}.verilog"), found_in)
+    parser = Tool("pyslang", (sys.executable, "-P", "-m", f"{__package__}.verilog"), found_in, reach=None)
     with fresh_workspace(time_limit_s=_TIME_LIMIT_S) as own:
         workspace = replace(task, folder=own.folder) if task else own
         workspace.write({"files.json": json.dumps(code)})

@@ -129,5 +129,5 @@ def _inside(node: Node, *kinds: SyntaxKind) -> list[Node]:
 if __name__ == "__main__":
     texts = json.loads(Path(sys.argv[1]).read_text(encoding="utf-8"))
     if confinement.landlock_version():
-        confinement.restrict([])
+        confinement.restrict(confinement.Reach())
     json.dump([unit for path, code in texts.items() for unit in _File(path, code).units()], sys.stdout)

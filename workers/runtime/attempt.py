@@ -8,12 +8,13 @@ import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from ...client.connection import ApiError, UnavailableError
 from ...client.worker import WorkerClient
 from ...jobs.api.protocol import Heartbeat, Lease, Outcome
 from ...jobs.stages.outcomes import Failure
+from . import machine
 from .runner import Runners
 from .workspace import LicenceBusyError, StageError, StoppedError, Workspace, fresh_workspace
 
@@ -37,22 +38,34 @@ class Attempt:
         self._unsent, self._sent = "", 0
         self._log_lock, self._send_lock = threading.Lock(), threading.Lock()
 
-    def run(self, scratch: Path, memory_mb: int) -> None:
+    def run(self, scratch: Path, memory_mb: int, disk_mb: int) -> str:
+        """Returns how it ended, in a word or two."""
         threading.Thread(target=self._keep_lease, daemon=True).start()
         try:
-            self._report(self._work(scratch, memory_mb))
+            outcome = self._work(scratch, memory_mb=memory_mb, disk_mb=disk_mb)
+            if outcome.failure and (problem := machine.scratch_problem(scratch)):
+                # Its folder is gone by now, so it is not the task that fills the disk.
+                self._write_log(f"{problem}\n")
+                outcome = self._outcome()
+            return self._report(outcome)
         except StoppedError:
             self._hand_back()
+            return "stopped"
         except ApiError as error:
             _log.warning("The service refused an outcome: %s", error, extra={"task": self._lease.title})
+            return "refused"
         finally:
             self._ended.set()
 
-    def _work(self, scratch: Path, memory_mb: int) -> Outcome:
-        outcome = Outcome(attempt=self._lease.attempt)
-        limits = {"time_limit_s": self._lease.time_limit_s, "memory_mb": memory_mb}
+    def _outcome(self, **fields: Any) -> Outcome:
+        """Without fields it hands the task back."""
+        return Outcome(attempt=self._lease.attempt, claim=self._lease.claim, **fields)
+
+    def _work(self, scratch: Path, **limits: int) -> Outcome:
+        outcome, lease = self._outcome(), self._lease
+        settings = {"time_limit_s": lease.time_limit_s, "untrusted": lease.untrusted, **limits}
         try:
-            with fresh_workspace(scratch, stop=self.stop, log=self._write_log, **limits) as workspace:
+            with fresh_workspace(scratch, stop=self.stop, log=self._write_log, **settings) as workspace:
                 self._fetch(workspace)
                 try:
                     self._run_stage(workspace, outcome)
@@ -96,14 +109,15 @@ class Attempt:
             workspace.write({"commands.txt": "".join(f"{command}\n" for command in workspace.commands)})
             shutil.copytree(workspace.folder, folder, symlinks=True, dirs_exist_ok=True)
             self._write_log(f"The folder is kept as {folder}\n")
-        except OSError as error:
+        except (OSError, StageError) as error:
             self._write_log(f"The folder could not be kept: {error}\n")
 
     def _upload(self, workspace: Workspace) -> dict[str, str]:
         digests: dict[str, str] = {}
         for path in (workspace.folder / name for name in workspace.kept):
             try:
-                if path.exists():
+                # A confined tool may have left a link to a file that only we can read.
+                if path.is_file() and path.resolve().is_relative_to(workspace.folder.resolve()):
                     digests[path.name] = self._patiently(partial(self._api.upload, path))
             except ApiError as error:
                 if error.status != 413 or path.name in workspace.products:
@@ -111,7 +125,7 @@ class Attempt:
                 self._write_log(f"{path.name} is not kept: {error}\n")
         return digests
 
-    def _report(self, outcome: Outcome) -> None:
+    def _report(self, outcome: Outcome) -> str:
         while len(self._unsent) > _LOG_PIECE:
             self._patiently(self._beat)
         with self._log_lock:
@@ -123,15 +137,16 @@ class Attempt:
                 raise
             refusal = self._fault(f"The service refused the outcome: {error}")
             self._patiently(lambda: self._api.finish(self._lease.task, refusal))
-        ending = outcome.failure.kind if outcome.failure else "succeeded" if outcome.figures else "licence busy"
+        ending = _ending(outcome)
         _log.info(ending, extra={"task": self._lease.title, "seconds": outcome.seconds})
+        return ending
 
     def _fault(self, message: str) -> Outcome:
-        return Outcome(attempt=self._lease.attempt, failure=Failure(kind="infrastructure", message=message[:1000]))
+        return self._outcome(failure=Failure(kind="infrastructure", message=message[:1000]))
 
     def _hand_back(self) -> None:
         try:
-            self._api.finish(self._lease.task, Outcome(attempt=self._lease.attempt))
+            self._api.finish(self._lease.task, self._outcome())
         except (ApiError, UnavailableError):
             _log.info("stopped", extra={"task": self._lease.title})
 
@@ -154,9 +169,8 @@ class Attempt:
     def _beat(self) -> None:
         with self._send_lock:
             piece = self._unsent[:_LOG_PIECE]
-            self._api.heartbeat(
-                self._lease.task, Heartbeat(attempt=self._lease.attempt, log_offset=self._sent, log=piece)
-            )
+            beat = Heartbeat(attempt=self._lease.attempt, claim=self._lease.claim, log_offset=self._sent, log=piece)
+            self._api.heartbeat(self._lease.task, beat)
             with self._log_lock:
                 self._unsent, self._sent = self._unsent[len(piece) :], self._sent + len(piece)
 
@@ -170,3 +184,11 @@ class Attempt:
             except ApiError:
                 self.stop.set()
                 return
+
+
+def _ending(outcome: Outcome) -> str:
+    if outcome.failure:
+        return outcome.failure.kind
+    if outcome.figures:
+        return "succeeded"
+    return "licence busy" if outcome.licence_busy else "handed back"

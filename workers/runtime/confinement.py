@@ -1,20 +1,40 @@
-"""Runs a native program that can read only the folders that it is given, and write nowhere. It uses Linux's Landlock.
+"""Runs a native program that can reach only what it is given. It uses Linux's Landlock.
 
-Usage: confinement.py FOLDER ... -- PROGRAM [ARGUMENT ...]. The program keeps the console that it inherits.
+Usage: confinement.py REACH PROGRAM [ARGUMENT ...]. The program keeps the console that it inherits.
 """
 
 import ctypes
+import json
 import os
 import struct
 import sys
+from typing import NamedTuple
+
+# Whether uploaded designs are confined at all, and further paths for tools that need them.
+SWITCH, MAY_READ, MAY_WRITE = "MONTBENCH_CONFINE", "MONTBENCH_TOOLS_MAY_READ", "MONTBENCH_TOOLS_MAY_WRITE"
 
 # These system calls have the same numbers on every architecture.
 _CREATE_RULESET, _ADD_RULE, _RESTRICT_SELF = 444, 445, 446
 _ASK_VERSION = _PATH_BENEATH = 1
 _PR_SET_NO_NEW_PRIVS = 38
-_EXECUTE, _READ_FILE, _READ_FOLDER = 1, 4, 8
+_EXECUTE, _WRITE_FILE, _READ_FILE, _READ_FOLDER, _TRUNCATE = 1, 2, 4, 8, 1 << 14
+_MAKE_DEVICES = 1 << 6 | 1 << 11
+_BIND_AND_CONNECT = _SOCKETS_AND_SIGNALS = 3
 # Programs and their libraries. Neither a home folder nor /proc, where a worker's token could be read, is among them.
 _SYSTEM = ("/bin", "/lib", "/lib64", "/usr/bin", "/usr/lib", "/usr/lib64", "/etc/ld.so.cache", "/dev/null")
+# As the guard has it.
+_NOT_STARTED = 240
+
+
+class Reach(NamedTuple):
+    """What a program may use beside the system's programs and libraries."""
+
+    readable: tuple[str, ...] = ()
+    writable: tuple[str, ...] = ()
+    network: bool = False
+
+    def plus(self, readable: tuple[str, ...] = (), writable: tuple[str, ...] = ()) -> "Reach":
+        return Reach((*self.readable, *readable), (*self.writable, *writable), self.network)
 
 
 def _call(number: int, *arguments: int | bytes | None) -> int:
@@ -33,23 +53,42 @@ def landlock_version() -> int:
         return 0
 
 
-def command(readable: list[str], program: tuple[str, ...]) -> tuple[str, ...]:
-    return (sys.executable, "-P", "-S", __file__, *readable, "--", *program)
+def why_not() -> str | None:
+    """Why this machine does not confine the programs that handle an uploaded design."""
+    if os.environ.get(SWITCH, "").strip().lower() in ("false", "no", "off", "0"):
+        return f"{SWITCH} has turned it off."
+    return None if landlock_version() else "It takes Linux 5.13 or later, with Landlock."
 
 
-def restrict(readable: list[str]) -> None:
+def command(reach: Reach, program: tuple[str, ...]) -> tuple[str, ...]:
+    return (sys.executable, "-P", "-S", __file__, json.dumps(reach), *program)
+
+
+def restrict(reach: Reach) -> None:
     """Confines this process, and all that it starts, for good."""
-    # Version 2 added the right to move files, and version 3 the right to truncate them.
-    handled = (1 << 12 + min(landlock_version(), 3)) - 1
-    rules = _call(_CREATE_RULESET, struct.pack("Q", handled), 8, 0)
-    for path in filter(os.path.exists, (*_SYSTEM, *readable)):
-        rights = _EXECUTE | _READ_FILE | (_READ_FOLDER if os.path.isdir(path) else 0)  # noqa: PTH112
-        _call(_ADD_RULE, rules, _PATH_BENEATH, struct.pack("=Qi", rights, os.open(path, os.O_PATH)), 0)
+    version = landlock_version()
+    # Version 2 added the right to move files, 3 that to truncate them, 4 TCP, and 6 signals and abstract sockets.
+    files = (1 << 12 + min(version, 3)) - 1
+    tcp = _BIND_AND_CONNECT if version >= 4 and not reach.network else 0
+    handled = struct.pack("QQQ", files, tcp, _SOCKETS_AND_SIGNALS if version >= 6 else 0)
+    rules = _call(_CREATE_RULESET, handled, len(handled), 0)
+    grants = [(path, _EXECUTE | _READ_FILE | _READ_FOLDER) for path in (*_SYSTEM, *reach.readable)]
+    for path, rights in grants + [(path, files & ~_MAKE_DEVICES) for path in reach.writable]:
+        try:
+            place = os.open(path, os.O_PATH | os.O_CLOEXEC)
+        except OSError:
+            continue
+        of_a_file = rights & (_EXECUTE | _WRITE_FILE | _READ_FILE | _TRUNCATE)
+        rule = struct.pack("=Qi", rights if os.path.isdir(path) else of_a_file, place)  # noqa: PTH112
+        _call(_ADD_RULE, rules, _PATH_BENEATH, rule, 0)
     ctypes.CDLL(None).prctl(_PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)
     _call(_RESTRICT_SELF, rules, 0)
 
 
 if __name__ == "__main__":
-    split = sys.argv.index("--")
-    restrict(sys.argv[1:split])
-    os.execv(sys.argv[split + 1], sys.argv[split + 1 :])
+    try:
+        restrict(Reach(*json.loads(sys.argv[1])))
+        os.execvp(sys.argv[2], sys.argv[2:])
+    except OSError as error:
+        print(f"{sys.argv[2]}: {error.strerror}. It is confined; {MAY_READ} can name more folders.", file=sys.stderr)
+        sys.exit(_NOT_STARTED)

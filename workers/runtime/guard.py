@@ -1,7 +1,8 @@
-"""Runs a tool, and kills its whole process tree when standard input closes or the tree outgrows its memory.
+"""Runs a tool, and kills its whole process tree when standard input closes or it outgrows its limits.
 
-Usage: guard.py MEMORY_MB PROGRAM [ARGUMENT ...]. The worker holds the other end of the pipe, so the tree dies with the
-worker however that ends. Process groups are not enough, since tools start sessions of their own.
+Usage: guard.py MEMORY_MB DISK_MB FOLDER PROGRAM [ARGUMENT ...], where 0 is no limit. The worker holds the other end of
+the pipe, so the tree dies with the worker however that ends. Process groups are not enough, since tools start sessions
+of their own.
 """
 
 import contextlib
@@ -17,15 +18,24 @@ import time
 NOT_STARTED = 240
 OUT_OF_MEMORY = 241
 KILLED = 242
+OUT_OF_DISK = 243
 
 _PR_SET_CHILD_SUBREAPER = 36
-_MEMORY_CHECK_S = 1
+_CHECK_S = 1
 
 
-def main(memory_mb: int, command: list[str]) -> int:
+def main(memory_mb: int, disk_mb: int, folder: str, command: list[str]) -> int:
     if sys.platform == "linux":
         # Orphans of the tool become our children, and so stay in the tree.
         ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+    if disk_mb and sys.platform != "win32":
+        import resource
+
+        # One file is stopped at once, and several by the next look at the folder.
+        most_bytes = (disk_mb + 1) * 2**20
+        _, hard = resource.getrlimit(resource.RLIMIT_FSIZE)
+        if hard == resource.RLIM_INFINITY:
+            resource.setrlimit(resource.RLIMIT_FSIZE, (most_bytes, most_bytes))
     ended = threading.Event()
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(KILLED))
     try:
@@ -36,9 +46,13 @@ def main(memory_mb: int, command: list[str]) -> int:
     try:
         for wait in (tool.wait, lambda: os.read(0, 1)):
             threading.Thread(target=lambda wait=wait: (wait(), ended.set()), daemon=True).start()
-        while not ended.wait(_MEMORY_CHECK_S):
+        while not ended.wait(_CHECK_S):
             if memory_mb and _resident_mb() > memory_mb:
                 return OUT_OF_MEMORY
+            if disk_mb and _stored_mb(folder) > disk_mb:
+                return OUT_OF_DISK
+        if disk_mb and _stored_mb(folder) > disk_mb:
+            return OUT_OF_DISK
         return KILLED if tool.returncode is None or tool.returncode < 0 else tool.returncode
     finally:
         _kill_tree()
@@ -51,6 +65,16 @@ def _resident_mb() -> float:
     for process in psutil.Process().children(recursive=True):
         with contextlib.suppress(psutil.Error):
             total += process.memory_info().rss
+    return total / 2**20
+
+
+def _stored_mb(folder: str) -> float:
+    total = 0
+    for parent, _, names in os.walk(folder):
+        for name in names:
+            with contextlib.suppress(OSError):
+                # Even an empty file takes room.
+                total += max(4096, os.lstat(f"{parent}/{name}").st_size)
     return total / 2**20
 
 
@@ -78,4 +102,4 @@ def _kill_tree() -> None:
 
 
 if __name__ == "__main__":
-    sys.exit(main(int(sys.argv[1]), sys.argv[2:]))
+    sys.exit(main(int(sys.argv[1]), int(sys.argv[2]), sys.argv[3], sys.argv[4:]))

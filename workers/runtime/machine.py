@@ -16,6 +16,7 @@ from filelock import FileLock, Timeout
 _MEMORY_SHARE = 0.8
 # Enough for any stage of the open flow on a design of ordinary size.
 _TASK_MB = 1500
+LEAST_FREE_MB = 32
 _SCRATCH = "montbench-worker-"
 
 
@@ -35,15 +36,33 @@ def default_slots(memory: int) -> int:
     return max(1, min(cores, memory // _TASK_MB))
 
 
+def temporary_folder() -> Path:
+    """Python's own choice would pass over a TMPDIR that is full, without a word."""
+    chosen = os.environ.get("TMPDIR")
+    return Path(chosen).absolute() if chosen and Path(chosen).is_dir() else Path(tempfile.gettempdir())
+
+
+def scratch_problem(folder: Path) -> str | None:
+    """Why no task could run in this folder now."""
+    try:
+        free_mb = shutil.disk_usage(folder).free / 2**20
+        if free_mb < LEAST_FREE_MB:
+            return f"The worker's disk is full: {folder} has {free_mb:.0f} MB free. Make room, or set TMPDIR."
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError as error:
+        return f"The worker cannot write to {folder}: {error.strerror}. Mend that, or set TMPDIR."
+    return None
+
+
 @contextlib.contextmanager
 def scratch_folder() -> Iterator[Path]:
     """A folder for one worker's workspaces. Those of workers that were killed are removed, by their free locks."""
-    for lock in Path(tempfile.gettempdir()).glob(f"{_SCRATCH}*/lock"):
+    for lock in temporary_folder().glob(f"{_SCRATCH}*/lock"):
         with contextlib.suppress(Timeout, OSError), FileLock(lock, timeout=0):
             if (lock.parent / "in-use").exists():
                 shutil.rmtree(lock.parent, ignore_errors=True)
     with (
-        tempfile.TemporaryDirectory(prefix=_SCRATCH, ignore_cleanup_errors=True) as name,
+        tempfile.TemporaryDirectory(prefix=_SCRATCH, dir=temporary_folder(), ignore_cleanup_errors=True) as name,
         FileLock(Path(name) / "lock", thread_local=False),
     ):
         # Made only under the lock, so that a folder whose owner has yet to take it is left alone.

@@ -48,5 +48,9 @@ class Runners(Protocol):
 
     identities: list[Identity]
     boards: list[AttachedBoard]
+    # For each runner that this machine cannot use: why, and how to get it.
+    lacking: dict[str, str]
+
+    def prepare(self, progress: Progress) -> None: ...
 
     def run(self, workspace: Workspace, lease: Lease) -> Figures: ...

@@ -16,6 +16,7 @@ from filelock import FileLock
 from platformdirs import user_cache_path
 
 from ...hdl.sources import without_comments
+from .confinement import Reach
 from .workspace import StageError, Tool, Workspace, answer_of, error_lines, fresh_workspace
 
 Progress = Callable[[str], None]
@@ -76,7 +77,7 @@ def wheel_tool(wheel: str, program: str) -> Tool:
     module, function = f"yowasp_{wheel}".replace("-", "_"), f"run_{program}".replace("-", "_")
     code = f"import sys, {module}; sys.exit({module}.{function}(sys.argv[1:]))"
     environment = {"YOWASP_CACHE_DIR": str(_yowasp_cache()), "YOWASP_MOUNT": "/=."}
-    return Tool(f"yowasp-{program}", (sys.executable, "-P", "-c", code), environment)
+    return Tool(f"yowasp-{program}", (sys.executable, "-P", "-c", code), environment, reach=None)
 
 
 @cache
@@ -105,11 +106,15 @@ def compiler() -> Tool:
     for candidate in filter(None, (os.environ.get("CXX", "").strip(), "c++", "g++", "clang++")):
         program, *options = shlex.split(candidate)
         if path := shutil.which(program):
-            return Tool(Path(program).name, (path, *options))
+            # ccache, which often stands in for the compiler, can keep nothing of a confined run.
+            return Tool(Path(program).name, (path, *options), {"CCACHE_DISABLE": "1"})
     if util.find_spec("ziglang"):
         folder = str(cache_folder() / "zig")
+        Path(folder).mkdir(parents=True, exist_ok=True)
         environment = {"ZIG_GLOBAL_CACHE_DIR": folder, "ZIG_LOCAL_CACHE_DIR": folder}
-        return Tool("zig-c++", (sys.executable, "-P", "-m", "ziglang", "c++"), environment)
+        return Tool(
+            "zig-c++", (sys.executable, "-P", "-m", "ziglang", "c++"), environment, Reach(("/proc",), (folder,))
+        )
     raise StageError(
         "infrastructure", "Simulation needs a C++ compiler. Install g++ or clang, or run `pip install ziglang`."
     )

@@ -15,7 +15,8 @@ from tempfile import TemporaryDirectory
 from typing import IO, Any
 
 from ...jobs.stages.outcomes import Failure, FailureKind
-from . import guard
+from . import confinement, guard, reach
+from .confinement import Reach
 
 # A tool sees only these, so that neither a worker's token nor a stray setting reaches it.
 _INHERITED = ("PATH", "HOME", "LD_LIBRARY_PATH", "SYSTEMROOT", "USERPROFILE", "LOCALAPPDATA", "SDKROOT")
@@ -45,6 +46,8 @@ class Tool:
     name: str
     command: tuple[str, ...]
     environment: Mapping[str, str] = field(default_factory=dict)
+    # What it needs beside its folder and its installation. None for one that is contained in another way.
+    reach: Reach | None = Reach()  # noqa: RUF009
 
 
 @dataclass
@@ -52,6 +55,9 @@ class Workspace:
     folder: Path
     time_limit_s: float = float("inf")
     memory_mb: int = 0
+    disk_mb: int = 0
+    # Anybody may have uploaded the design, so native tools are confined.
+    untrusted: bool = False
     stop: threading.Event = field(default_factory=threading.Event)
     log: Callable[[str], None] = lambda _: None
     # The `id` of the attached board that the task holds.
@@ -62,10 +68,30 @@ class Workspace:
     started: float = field(default_factory=time.monotonic)
 
     def write(self, files: Mapping[str, str | bytes]) -> None:
+        for name in files:
+            self.own_file(name)
         write_files(self.folder, files)
 
     def read(self, name: str) -> str:
-        return (self.folder / name).read_text(encoding="utf-8", errors="replace")
+        path = self.own_file(name)
+        # Parsed, a netlist takes several times its size, and this process is under no guard.
+        if self.memory_mb and (size_mb := path.stat().st_size / 2**20) > self.memory_mb / 4:
+            message = (
+                f"{name} has {size_mb:.0f} MB, too much for the {self.memory_mb} MB that the worker allows one task."
+            )
+            raise StageError("infrastructure", message, memory_mb=self.memory_mb)
+        return path.read_text(encoding="utf-8", errors="replace")
+
+    def own_file(self, name: str) -> Path:
+        """The path of a file that a tool has left. A confined tool must not get us to follow a link for it."""
+        path = self.folder / name
+        if self.untrusted and not path.resolve().is_relative_to(self.folder.resolve()):
+            raise StageError("tool", f"{name} is a link that leads out of the task's folder.")
+        return path
+
+    @property
+    def confines(self) -> bool:
+        return self.untrusted and not confinement.why_not()
 
     def keep(self, *names: str) -> None:
         """Marks files as artifacts. Those that exist when the stage ends are stored, also after a failure."""
@@ -83,13 +109,16 @@ class Workspace:
         """
         self.commands.append(shlex.join([tool.name, *arguments]))
         self.log(f"$ {self.commands[-1]}\n")
-        with (self.folder / data).open("wb") if data else nullcontext() as product:
-            status = self._run_guarded(tool, arguments, self.folder / output, self.folder / inside, product)
+        with self.own_file(data).open("wb") if data else nullcontext() as product:
+            status = self._run_guarded(tool, arguments, self.own_file(output), self.folder / inside, product)
         if status == guard.NOT_STARTED:
             raise StageError("infrastructure", f"{tool.name} could not be started: {self.read(output).strip()}")
         if status == guard.OUT_OF_MEMORY:
             message = f"{tool.name} needed more than the {self.memory_mb} MB that the worker allows one task."
             raise StageError("infrastructure", message, memory_mb=self.memory_mb)
+        if status == guard.OUT_OF_DISK:
+            message = f"{tool.name} wrote more than the {self.disk_mb} MB of disk that the worker allows one task."
+            raise StageError("infrastructure", message, disk_mb=self.disk_mb)
         if status == guard.KILLED or status < 0:
             raise StageError("infrastructure", f"{tool.name} was ended by a signal, perhaps for lack of memory.")
         if status and "No space left on device" in self.read(output):
@@ -108,7 +137,12 @@ class Workspace:
     ) -> int:
         environment = {name: os.environ[name] for name in _INHERITED if name in os.environ}
         environment |= {"LC_ALL": "C", "TMPDIR": str(self.folder), **tool.environment}
-        command = [sys.executable, "-P", guard.__file__, str(self.memory_mb), *tool.command, *arguments]
+        program = tool.command
+        if tool.reach is not None and self.confines:
+            program = confinement.command(reach.in_folder(self.folder, program[0], tool.reach), program)
+            environment["HOME"] = str(self.folder)
+        limits = (str(self.memory_mb), str(self.disk_mb), str(self.folder.absolute()))
+        command = [sys.executable, "-P", guard.__file__, *limits, *program, *arguments]
         decoder = codecs.getincrementaldecoder("utf-8")(errors="replace")
         # The guard has its own session, or a Ctrl-C would reach the tool first and look like a crash. Leaving this
         # block closes the guard's pipe and waits for it.

@@ -37,7 +37,7 @@ _ASSIGNMENT = re.compile(
 _INDEX = r"\[[\d*:]+\]|\\\[[\d*?:. ]+\\\]"
 _BARE = re.compile(rf"(?:{_INDEX}|[\w*?/.:,|~=+@()-])+", re.ASCII)
 _QUOTED = re.compile(rf"(?:{_INDEX}|[\w\s*?/.:,|~=+@()!&<>^%'-])*", re.ASCII)
-_NUMBER = re.compile(r"-?\d*\.?\d+")
+_NUMBER = re.compile(r"-?(?:\d*+\.)?\d++")
 _ARITHMETIC = re.compile(r"(?:[\d\s.+*/()-]|\$\w+\b(?![(:]))+", re.ASCII)
 _RESERVED = re.compile(r"tcl_\w*|auto_\w*|env|arg[cv]0?|error\w*|quartus|mb_\w*")
 _DEEPEST = 10

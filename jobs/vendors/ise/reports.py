@@ -147,7 +147,7 @@ def _need_one_run(mapped: Report, par: Report | None, trace: Report | None, part
         device, *rest = trace.need(r"^Device,(?:package,)?speed: *(\S+)", "its part").lower().split(",")
         traced = f"{device}-{rest[0] if len(rest) > 1 else part.split('-')[1]}{''.join(rest[-1:])}"
         need_same("part", [(mapped, part), (trace, traced)], same_part)
-        mapped_to = _file(find(r"(\S+\.pcf)", _map_command(mapped)))
+        mapped_to = _file(find(r"(?<!\S)(\S+\.pcf)", _map_command(mapped)))
         traced_with = _file(trace.find(r"^Physical constraint file:(.*)"))
         need_same("constraint file", [(mapped, mapped_to), (trace, traced_with)])
         if par:

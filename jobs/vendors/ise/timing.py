@@ -114,7 +114,7 @@ def _clock(name: str, period: float | None, body: str) -> Clock:
         # The minimum period includes the components' switching limits, and without paths is only those.
         fmax_mhz=megahertz(shortest) if _paths(body) else None,
         hold_ns=lowest(decimal(slack) for slack in re.findall(r"^Slack \(hold path\): +(\S+)", body, re.MULTILINE)),
-        hold_violated=bool(count(find(r"(\d+) hold errors?", body))),
+        hold_violated=bool(count(find(r"\b(\d+) hold errors?", body))),
         automatic=period is None and "Slack" not in body,
         critical_path=_steps(body),
     )

@@ -64,7 +64,7 @@ def by_design(reports: Sequence[Report]) -> list[list[Report]]:
 def revision(report: Report) -> str:
     """The revision that a report of any Quartus program is of; empty if it does not tell."""
     stated = find(r"(?:\A.* report for|^Revision Name :) (.*)", report.text[:1000].lstrip())
-    return stated or find(r"(.+)\.sta\.summary$", _file(report)) or ""
+    return stated or find(r"^(.+)\.sta\.summary$", _file(report)) or ""
 
 
 def label(report: Report) -> str:
@@ -137,7 +137,7 @@ def _step(report: Report) -> _Step:
 
 
 def _version(summary: dict[str, str]) -> str | None:
-    return find(r"(\d+\.\d\S*)", labelled(summary, "Quartus.*Version") or "")
+    return find(r"(?<!\d)(\d+\.\d\S*)", labelled(summary, "Quartus.*Version") or "")
 
 
 def _need_one_run(
@@ -160,7 +160,7 @@ def _need_one_run(
             need_order(main.dated, (report, moment(report.text[:500])))
     # A timing summary names neither design nor date, so only its file name and folder tie it to a fit.
     named = [
-        (report, find(r"(.+)\.(?:sta|fit)\.(?:summary|rpt)$", _file(report))) for report in (main.report, *summaries)
+        (report, find(r"^(.+)\.(?:sta|fit)\.(?:summary|rpt)$", _file(report))) for report in (main.report, *summaries)
     ]
     need_same("revision", named)
     if summaries and not analyses:

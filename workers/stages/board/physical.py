@@ -29,7 +29,7 @@ _POLL_S = 0.1
 def loader() -> Tool:
     selected = os.environ.get(setting_for(LOADER))
     if path := shutil.which(selected or LOADER):
-        return Tool(LOADER, (str(Path(path).absolute()),))
+        return Tool(LOADER, (str(Path(path).absolute()),), reach=None)
     if selected:
         raise board_fault(f"{setting_for(LOADER)} names {selected!r}, which is not a program.")
     raise board_fault(f"Physical boards need {LOADER}. Install the package openfpgaloader (apt, brew or conda-forge).")

@@ -178,7 +178,9 @@ def _run(sources: Sources, arguments: list[str], mode: tuple[str, ...] = _SYNTHE
     if confinement.landlock_version():
         prefix = Path(tool.command[0]).parents[1]
         readable = [sources.workspace.folder, *(prefix / name for name in ("bin", "lib", "libexec"))]
-        tool = replace(tool, command=confinement.command([str(path) for path in readable], tool.command))
+        tool = replace(
+            tool, command=confinement.command(confinement.Reach(tuple(map(str, readable))), tool.command), reach=None
+        )
     elif not sources.design.trusted:
         _refuse_files(sources)
     workspace, console, netlist = sources.workspace, _CONSOLE, f"{OURS}ghdl.out"

@@ -22,6 +22,7 @@ def compile_model(workspace: Workspace, options: tuple[str, ...], name: str) -> 
     cxx = compiler()
     cxx = replace(cxx, command=(*cxx.command, f"-I{runtime}"))
     shared = _shared_parts(cxx, workspace)
+    cxx = replace(cxx, reach=cxx.reach and cxx.reach.plus((str(runtime), str(shared))))
     shutil.copyfile(shared / "host.o", workspace.folder / "host.o")
     workspace.write(_sources("model.h", "model.cc"))
     if options == USUAL_OPTIONS:

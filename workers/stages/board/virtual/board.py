@@ -10,6 +10,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from .....jobs.stages.check import BoardOrder
+from ....runtime.confinement import Reach
 from ....runtime.tools import compiler
 from ....runtime.workspace import StageError, StoppedError, Tool, Workspace, error_lines
 from ...resimulate.circuit import INTERPRETER
@@ -53,7 +54,7 @@ def powered(workspace: Workspace, baud: int) -> Iterator[Line]:
     port = workspace.folder / _PORT
     port.unlink(missing_ok=True)
     beside = replace(workspace, stop=threading.Event(), time_limit_s=float("inf"))
-    tool = Tool("./chip", (str(workspace.folder / "chip"),))
+    tool = Tool("./chip", (str(workspace.folder / "chip"),), reach=Reach(writable=("/dev/ptmx", "/dev/pts")))
     with ThreadPoolExecutor(1) as pool:
         chip = pool.submit(beside.run, tool, ["circuit.txt", _PORT, str(baud)], "chip-console.log")
         try:
