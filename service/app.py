@@ -114,6 +114,7 @@ async def _tending(app: FastAPI) -> AsyncIterator[None]:
     repeat("Pruning", partial(prune_old_artifacts, service), stop, 3600, after_s=60)
     if settings.schedules:
         repeat("Tending the schedules", partial(tend_schedules, service), stop, settings.tick_s)
+    repeat("Setting room aside", service.room.keep_reserve, stop, 3600)
     repeat("Probing the database's disk", service.room.probe, stop, settings.tick_s)
     if settings.broker_url:
         dispatcher = dispatch.Dispatcher(service, settings.broker_url.get_secret_value())

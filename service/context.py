@@ -38,7 +38,8 @@ class Service:
         self.binding = Binding(self.blobs, self.database, chosen=settings.database_url is not None)
 
     def open(self, new_store: bool = False) -> None:
-        self.room.tend_reserve()
+        if self.database.is_sqlite:
+            self.room.spend_reserve()
         try:
             with self.database.write() as session:
                 migrate(session)

@@ -7,7 +7,7 @@ from fastapi import APIRouter, Response
 from fastapi.responses import FileResponse
 
 from ...service.errors import existing
-from ..exports.drawing import run_calls
+from ..exports.figures import drawn
 
 router = APIRouter()
 
@@ -16,7 +16,7 @@ _FILES = {path.name: path for path in (Path(__file__).parents[1] / "static").ite
 
 @cache
 def _vega() -> bytes:
-    return run_calls([("javascript_bundle", {})])[0]
+    return drawn([("javascript_bundle", {})])[0]
 
 
 @router.get("/static/{name}")

@@ -1,5 +1,10 @@
 """Turns the bytes of a table or a report into text."""
 
+import logging
+
+# It warns of lost characters for every empty file. With Latin-1 as its last choice, none is ever lost.
+logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
+
 
 def as_text(content: bytes) -> str:
     """Decodes by the byte order mark, or else as UTF-8, or else in the code page that Windows programs write."""

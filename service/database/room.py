@@ -1,16 +1,18 @@
 """How much room the database takes, whether it has more, and how to get some back."""
 
 import shutil
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from sqlalchemy import exc, text
+from sqlalchemy import exc, select, text
 
 from ..errors import is_disk_full
-from .connection import Database
+from .connection import Database, serialise
+from .tables import RESERVE
 
 # Enough for SQLite to open its log and to delete some rows.
-_RESERVE_BYTES = 2**18
+_SQLITE_RESERVE = 2**18
 
 
 class Room:
@@ -39,25 +41,49 @@ class Room:
             if not self.postgresql_is_full:
                 raise
 
-    def tend_reserve(self) -> None:
-        """Keeps a file beside an SQLite database, and gives it up when the disk is full, so that the database opens."""
-        if not self._database.is_sqlite:
+    def keep_reserve(self) -> None:
+        """Sets some room aside, if there is any. Even deleting takes room."""
+        if self._database.is_sqlite:
+            with suppress(OSError):
+                if not self._file.exists() and shutil.disk_usage(self._file.parent).free > 4 * _SQLITE_RESERVE:
+                    self._file.write_bytes(bytes(_SQLITE_RESERVE))
             return
-        reserve = Path(f"{self._database.engine.url.database}-reserve")
-        with suppress(OSError):
-            free = shutil.disk_usage(reserve.parent).free
-            if free < _RESERVE_BYTES:
-                reserve.unlink()
-            elif free > 4 * _RESERVE_BYTES and not reserve.exists():
-                reserve.write_bytes(bytes(_RESERVE_BYTES))
+        with unless_full(), self._database.write() as session:
+            serialise(session, "reserve")
+            if not session.scalar(select(RESERVE).limit(1)):
+                session.execute(text("INSERT INTO reserve SELECT repeat('x', 400) FROM generate_series(1, 5000)"))
+
+    def spend_reserve(self) -> None:
+        """Gives that room up, if the disk is full."""
+        if self._database.is_sqlite:
+            with suppress(OSError):
+                if shutil.disk_usage(self._file.parent).free < _SQLITE_RESERVE:
+                    self._file.unlink()
+            return
+        self.probe()
+        if self.postgresql_is_full:
+            with unless_full(), self._database.write() as session:
+                session.execute(text("TRUNCATE reserve"))
 
     def reclaim(self, *tables: str) -> None:
         """Makes the room of deleted rows usable at once. SQLite does that by itself."""
         if not self._database.is_sqlite:
+            self.spend_reserve()
             with self._database.engine.connect().execution_options(isolation_level="AUTOCOMMIT") as connection:
                 for table in tables:
-                    try:
+                    with unless_full():
                         connection.execute(text(f"VACUUM {table}"))
-                    except exc.DBAPIError as error:
-                        if not is_disk_full(error):
-                            raise
+
+    @property
+    def _file(self) -> Path:
+        return Path(f"{self._database.engine.url.database}-reserve")
+
+
+@contextmanager
+def unless_full() -> Iterator[None]:
+    """For a write that can be done without."""
+    try:
+        yield
+    except exc.DBAPIError as error:
+        if not is_disk_full(error):
+            raise

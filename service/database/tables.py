@@ -9,11 +9,14 @@ from typing import Any, ClassVar, cast
 from sqlalchemy import (
     JSON,
     BigInteger,
+    Column,
     Double,
     ForeignKey,
     Index,
     Integer,
     MetaData,
+    String,
+    Table,
     Text,
     UniqueConstraint,
     select,
@@ -364,3 +367,7 @@ class IdempotencyRow(Base):
 
 # Jobs with their tasks, in two queries however many there are.
 JOBS = select(JobRow).options(selectinload(JobRow.tasks))
+
+# On PostgreSQL it holds room that is given up when the disk is full. With neither index nor long values, emptying it
+# takes no room.
+RESERVE = Table("reserve", Base.metadata, Column("filler", String(400)))

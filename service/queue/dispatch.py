@@ -45,7 +45,7 @@ class Dispatcher:
             # Two API processes would each send all that is lacking.
             serialise(session, "dispatch")
             backlog = dict.fromkeys(index_of(self._service).toolchains(session), 0)
-            backlog.update(session.execute(_BACKLOG).tuples().all())
+            backlog.update(session.execute(_BACKLOG).all())
             try:
                 self._match(backlog)
             except Exception as error:

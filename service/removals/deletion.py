@@ -68,6 +68,8 @@ def _delete(service: Service, which: ColumnElement[bool], sweep_id: str | None, 
 
     digests = digests_of(service, ending)
     freed = with_room(service, drop_rows, ending) + drop_if_unnamed(service, digests)
+    if service.room.postgresql_is_full:
+        service.room.reclaim("logs", "artifacts", "tasks", "jobs")
     return Deleted(jobs=count, files=freed.files, size=freed.size)
 
 

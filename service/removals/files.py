@@ -70,6 +70,6 @@ def with_room(service: Service, drop_rows: Callable[[], None], task_ids: Collect
         if not is_disk_full(error):
             raise
     freed = delete_files(service, files_only_of(service, digests_of(service, task_ids), task_ids))
-    service.room.tend_reserve()
+    service.room.spend_reserve()
     drop_rows()
     return freed

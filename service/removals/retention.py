@@ -4,13 +4,13 @@ import logging
 import time
 from functools import partial
 
-from sqlalchemy import delete, exc, func, select, update
+from sqlalchemy import delete, func, select, update
 from sqlalchemy.orm import Session
 
 from ..context import Service
 from ..database.connection import batches, now
+from ..database.room import unless_full
 from ..database.tables import ArtifactRow, JobRow, LogRow, TaskRow, WorkerRow
-from ..errors import is_disk_full
 from ..notifications.tables import DeliveryRow
 from ..storage.binding import UPLOAD_GRACE_S
 from ..storage.blobs import digest_in
@@ -78,10 +78,6 @@ def _drop_rows(service: Service, old: set[int], days: float) -> None:
 def _uncache_failures(service: Service, old: set[int]) -> None:
     """Whoever meets such a failure again wants its log and its waveform, so it runs again. That is not essential."""
     failures = update(TaskRow).where(TaskRow.failure.is_not(None), TaskRow.cache_key.is_not(None))
-    try:
-        with service.database.write() as session:
-            for batch in batches(sorted(old)):
-                session.execute(failures.where(TaskRow.id.in_(batch)).values(cache_key=None))
-    except exc.DBAPIError as error:
-        if not is_disk_full(error):
-            raise
+    with unless_full(), service.database.write() as session:
+        for batch in batches(sorted(old)):
+            session.execute(failures.where(TaskRow.id.in_(batch)).values(cache_key=None))

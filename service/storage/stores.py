@@ -94,7 +94,9 @@ class Bucket:
         with self._errors():
             # A worker repeats its own request, so ours need not hold a thread for long.
             retries: Any = {"max_retries": 3, "retry_timeout": timedelta(seconds=20)}
-            self._bucket = S3Store.from_url(url, retry_config=retries, client_options={"timeout": "10 min"})
+            # Only an endpoint that was given as http:// is ever reached without TLS.
+            options: Any = {"timeout": "10 min", "allow_http": True}
+            self._bucket = S3Store.from_url(url, retry_config=retries, client_options=options)
 
     def open(self, key: str) -> IO[bytes]:
         file = SpooledTemporaryFile(_IN_MEMORY)  # noqa: SIM115

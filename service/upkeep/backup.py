@@ -29,7 +29,7 @@ FORMAT = 1
 
 _MANIFEST = "montbench-backup.json"
 # Workers announce themselves again, the schema's revision is in the manifest, and a restored database is a new one.
-_LEFT_OUT = ("alembic_version", "workers", "identity")
+_LEFT_OUT = ("alembic_version", "workers", "identity", "reserve")
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, InvalidInputError)
 
 
@@ -168,7 +168,10 @@ def _fill(session: Session, table: Table, archive: zipfile.ZipFile) -> int:
     binary = [column.name for column in table.columns if isinstance(column.type, LargeBinary)]
     with io.TextIOWrapper(archive.open(f"tables/{table.name}.jsonl"), encoding="utf-8") as lines:
         while rows := [json.loads(line) for line in islice(lines, 1000)]:
-            session.execute(table.insert(), [row | {n: base64.b64decode(row[n]) for n in binary} for row in rows])
+            session.execute(
+                table.insert(),
+                [row | {n: base64.b64decode(row[n]) for n in binary if row[n] is not None} for row in rows],
+            )
             count += len(rows)
     # Rows that bring their own numbers do not move PostgreSQL's counters.
     if session.get_bind().dialect.name == "postgresql" and (serial := table.autoincrement_column) is not None:

@@ -134,7 +134,7 @@ def test_a_drained_worker_finishes_its_task_and_exits(cluster):
 def test_the_real_app_names_what_a_queue_lacks(cluster):
     def refusal(*options, **changes):
         command = [*CELERY, "-A", "montbench.workers", "worker", *options]
-        run = subprocess.run(command, env=cluster.env | changes, capture_output=True, text=True, timeout=120)
+        run = subprocess.run(command, env=cluster.env | changes, capture_output=True, text=True, timeout=60)
         assert run.returncode == 1 and "Traceback" not in run.stderr, run.stderr
         return run.stderr
 

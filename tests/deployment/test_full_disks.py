@@ -1,6 +1,7 @@
 """Disks that are really full: a worker's, the service's and PostgreSQL's."""
 
 import random
+import shutil
 import subprocess
 from contextlib import ExitStack
 
@@ -86,5 +87,7 @@ def test_a_full_postgresql_volume_shows_and_can_be_pruned(folder):
             assert site.client.delete_job(sweep.jobs[0].id).jobs == 1
             assert "Dropped 45 files" in montbench("prune", "--days", 0, **settings).stdout
 
-            eventually(lambda: site.http.get("/healthz").status_code == 200)
+            eventually(lambda: site.http.get("/healthz").status_code == 200, seconds=20)
+            # The logs took 9 MB.
+            assert shutil.disk_usage(volume).free > 6 * 2**20
             assert len(site.client.results()) == 9

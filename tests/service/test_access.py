@@ -22,7 +22,7 @@ def role_needed(method, path):
     """Stated here from the docs, so that a route with the wrong role fails too."""
     if path == "/healthz":
         return None
-    if "/tokens" in path or "/channels" in path or path.endswith("/drain"):
+    if "/tokens" in path or "/channels" in path or path.endswith(("/drain", "/audit", "/withdrawals")):
         return "admin"
     if re.match("/api/v1/(tasks|files|workers)/", path):
         return "worker"

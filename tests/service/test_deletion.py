@@ -88,9 +88,9 @@ def test_a_late_report_for_a_deleted_task_is_not_taken_for_the_next(sqlite_site)
     assert refusal(hand.api.finish, stale.task, outcome)[0] == 409
 
 
-def test_history_is_kept_unless_an_admin_insists(site):
-    with_a_regression(site)
-    (regression, *_) = site.client.regressions()
+def test_history_is_kept_unless_an_admin_insists(open_site, tmp_path):
+    site = open_site(repositories={(tmp_path / "repo").as_uri(): None})
+    regression = with_a_regression(site, tmp_path / "repo")
     checks = list(site.client.checks())
     after = site.client.job(regression.cause.after.job)
 

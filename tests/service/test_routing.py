@@ -3,6 +3,8 @@
 import pytest
 
 from montbench.jobs.stages.outcomes import Failure
+from montbench.service.queue import route_index
+from montbench.service.queue.routing import identity_for
 from support import quick
 from support.servers import eventually
 from support.site import JOB
@@ -99,3 +101,17 @@ def test_workers_are_listed_with_what_they_have(site):
 
     assert (worker.name, worker.status, worker.labels) == ("lab-1", "online", {"site": "lab"})
     assert (worker.parts, worker.identities) == (["ecp5-25k"], quick.identities())
+
+
+def test_a_claim_does_not_look_again_at_routes_that_are_for_other_workers(site, monkeypatch):
+    hand = site.hand()
+    site.client.submit_sweep(JOB | {"labels": [{"run": str(number)} for number in range(200)]})
+    assert hand.claim() is None
+    matched = []
+    monkeypatch.setattr(route_index, "identity_for", lambda *given: matched.append(given) or identity_for(*given))
+
+    assert hand.claim() is None
+    site.client.submit_job(JOB)
+
+    assert hand.claim()
+    assert len(matched) == 1

@@ -66,16 +66,17 @@ def test_files_and_logs_are_compressed_and_come_back_as_they_were(site):
 
 @pytest.mark.parametrize("harm", [spoil, remove])
 def test_a_lost_netlist_is_synthesised_again_and_costs_no_retry(site, harm):
-    site.worker(slots=2)
-    first = site.run()
+    first = site.client.submit_job(JOB)
+    site.hand().do()
     harm(site, digest_of_artifact(site, first))
+    site.worker(slots=2)
 
     more = site.run(seeds=4)
 
     stages = site.client.stages(more.id)
     assert [run.status for run in more.runs] == ["succeeded"] * 4
     assert [stage.name for stage in stages if not stage.cached] == ["synthesise", "place-2", "place-3", "place-4"]
-    assert [worker.faults for worker in site.client.workers()] == [0]
+    assert {worker.faults for worker in site.client.workers()} == {0}
     assert site.client.artifact(first.id, NETLIST)
 
 

@@ -150,7 +150,6 @@ class Seaweed(Process):
         (folder / "s3.json").write_text(json.dumps({"identities": [identity]}))
         self.variables = {
             "AWS_ENDPOINT_URL": self.endpoint,
-            "AWS_ALLOW_HTTP": "true",
             "AWS_ACCESS_KEY_ID": keys["accessKey"],
             "AWS_SECRET_ACCESS_KEY": keys["secretKey"],
         }

@@ -4,7 +4,7 @@ import contextlib
 import logging
 import os
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import Any
 
@@ -43,6 +43,11 @@ def worker_app(toolkit_for: Callable[[Path | None], Runners]) -> Celery:
         app.user_options["worker"].add(click.Option([f"--{name.replace('_', '-')}"], help=HELP[name], **settings))
     app.steps["worker"].add(type("Membership", (_Membership,), {"toolkit_for": staticmethod(toolkit_for)}))
 
+    @signals.celeryd_init.connect(weak=False)
+    def note_options(options: dict[str, Any], **_: object) -> None:
+        # A step does not get all of them.
+        app.given = options
+
     @app.task(name=RUN_TASK, shared=False)
     def run(toolchain: str) -> str:
         return app.member.run_one(_WAIT_S, toolchain) or "There was nothing that this worker could take."
@@ -50,27 +55,31 @@ def worker_app(toolkit_for: Callable[[Path | None], Runners]) -> Celery:
     return app
 
 
-class _Membership(bootsteps.Step):
+class _Membership(bootsteps.StartStopStep):
     """Joins the service before the pool's processes are forked, so that they all work as one worker."""
 
     toolkit_for: Callable[[Path | None], Runners]
 
-    def __init__(self, parent: Any, **given: Any) -> None:
+    def __init__(self, parent: Any, **_: object) -> None:
         self._stack = contextlib.ExitStack()
         try:
-            self._worker = parent.app.member = self._joined(parent, given)
+            self._worker = parent.app.member = self._joined(parent, parent.app.given)
         except (InvalidInputError, UnavailableError, ApiError) as error:
             raise click.ClickException(str(error)) from None
         signals.worker_process_init.connect(self._in_new_process)
         signals.worker_shutdown.connect(self._leave)
         threading.Thread(target=self._end_when_drained, daemon=True).start()
 
+    def terminate(self, parent: Any) -> None:
+        """A cold shutdown, which kills the tools. Signing off hands their tasks back."""
+        self._leave()
+
     def _joined(self, parent: Any, given: dict[str, Any]) -> Worker:
         check_broker_url(parent.app.conf.broker_url)
         if not os.environ.get("MONTBENCH_SERVER"):
             raise refused("MONTBENCH_SERVER", "Set MONTBENCH_SERVER to the URL of the service, and MONTBENCH_TOKEN.")
         toolkit, queues = self.toolkit_for(given["boards"]), parent.app.amqp.queues
-        _select_queues(queues, toolkit, chosen=bool(given.get("queues")))
+        _select_queues(queues, toolkit, given["queues"], given["exclude_queues"] or ())
         slots = max(map(int, given["autoscale"])) if given.get("autoscale") else parent.concurrency
         options = read_options(
             given["name"], slots, given["memory_mb"], given["disk_mb"], given["label"], given["part"]
@@ -101,11 +110,11 @@ def _connection() -> Connection:
     return Connection(os.environ["MONTBENCH_SERVER"])
 
 
-def _select_queues(queues: Any, toolkit: Runners, chosen: bool) -> None:
+def _select_queues(queues: Any, toolkit: Runners, chosen: list[str] | None, excluded: Collection[str]) -> None:
     """Without -Q, those of all the toolchains that this machine has."""
     own = list(dict.fromkeys(identity.toolchain for identity in toolkit.identities))
     if not chosen:
-        queues.select(own)
+        queues.select([name for name in own if name not in excluded])
     for name in queues.consume_from:
         if name in toolkit.lacking:
             raise refused("-Q", f"This machine cannot serve the queue {name}. {toolkit.lacking[name]}")

@@ -17,6 +17,7 @@ SWITCH, MAY_READ, MAY_WRITE = "MONTBENCH_CONFINE", "MONTBENCH_TOOLS_MAY_READ", "
 _CREATE_RULESET, _ADD_RULE, _RESTRICT_SELF = 444, 445, 446
 _ASK_VERSION = _PATH_BENEATH = 1
 _PR_SET_NO_NEW_PRIVS = 38
+_CAPABILITIES_3, _DAC_OVERRIDE = 0x20080522, 2
 _EXECUTE, _WRITE_FILE, _READ_FILE, _READ_FOLDER, _TRUNCATE = 1, 2, 4, 8, 1 << 14
 _MAKE_DEVICES = 1 << 6 | 1 << 11
 _BIND_AND_CONNECT = _SOCKETS_AND_SIGNALS = 3
@@ -81,7 +82,12 @@ def restrict(reach: Reach) -> None:
         of_a_file = rights & (_EXECUTE | _WRITE_FILE | _READ_FILE | _TRUNCATE)
         rule = struct.pack("=Qi", rights if os.path.isdir(path) else of_a_file, place)  # noqa: PTH112
         _call(_ADD_RULE, rules, _PATH_BENEATH, rule, 0)
-    ctypes.CDLL(None).prctl(_PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)
+    libc = ctypes.CDLL(None)
+    libc.prctl(_PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)
+    # Root's powers would let it read another process's environment in spite of Landlock. It keeps only that over files.
+    for powers in (_DAC_OVERRIDE, 0):
+        if libc.capset(struct.pack("Ii", _CAPABILITIES_3, 0), struct.pack("6I", powers, powers, 0, 0, 0, 0)) == 0:
+            break
     _call(_RESTRICT_SELF, rules, 0)
 
 

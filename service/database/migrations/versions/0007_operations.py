@@ -42,3 +42,4 @@ def upgrade() -> None:
         sa.Column("status", _SERIAL),
         sa.PrimaryKeyConstraint("serial", name="pk_audit"),
     )
+    op.create_table("reserve", sa.Column("filler", sa.String(400)))
