@@ -31,8 +31,9 @@ quick:
 test: $(if $(CORE),dev,lint)
 	$(PYTEST) $(WHICH)
 
-# The largest sizes and whole suites.
+# The largest sizes, whole suites, long fuzzing, and the container image.
 verify: dev
+	@.venv/bin/python scripts/get_test_tools.py buildah mmdebstrap
 	$(PYTEST) $(WHICH) -m verify
 
 # The ratios of docs/performance.md. Native programs for the comparisons: make bench YOSYS=... NEXTPNR_ICE40=...
@@ -43,6 +44,8 @@ bench: dev
 	.venv/bin/python benchmarks/tuning.py
 	.venv/bin/python benchmarks/large_sweep.py
 	.venv/bin/python benchmarks/champions.py
+	.venv/bin/python benchmarks/refusals.py
+	.venv/bin/python benchmarks/against_first_release.py
 
 # After an addition to the public surface. It refuses a break.
 snapshots: dev

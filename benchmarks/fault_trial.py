@@ -1,13 +1,15 @@
-"""Runs jobs while workers, the API, Redis and PostgreSQL are killed and a worker is frozen, then checks the record.
+"""Runs jobs through Celery, two API replicas and S3 while faults are injected, then checks the record.
 
-    PYTHONPATH=tests .venv/bin/python benchmarks/fault_trial.py --trials 5
+    PYTHONPATH=tests .venv/bin/python benchmarks/fault_trial.py --trials 3
 
-Everything runs on loopback in processes of its own. It exits with 1 if a job was lost, recorded twice or stuck, or if
-a tool was left running.
+Workers, a replica, Redis and PostgreSQL are killed, a worker is frozen, stored netlists are spoilt, and one worker has a
+full disk throughout. Everything runs on loopback in processes of its own. It exits with 1 if a job was lost, recorded
+twice, stuck or failed, or if a tool was left running.
 """
 
 import argparse
 import contextlib
+import os
 import random
 import signal
 import sys
@@ -22,12 +24,25 @@ import psycopg
 
 from montbench.client import Client, UnavailableError
 from montbench.jobs.api.answers import Job
-from montbench.jobs.stages.state import SUCCEEDED, UNFINISHED
-from support.servers import MONTBENCH, QUICK_WORKER, Api, Postgres, Process, Redis, alive, environment
+from montbench.jobs.stages.state import FAILED, SUCCEEDED, UNFINISHED
+from montbench.service.storage.blobs import keys_of
+from montbench.service.storage.stores import Bucket
+from support.disks import on_a_full_disk
+from support.servers import (
+    CELERY,
+    QUICK_CELERY,
+    QUICK_WORKER,
+    Api,
+    Postgres,
+    Process,
+    Redis,
+    Seaweed,
+    alive,
+    environment,
+)
 
 LEASE_S = 3
-TASKS_PER_JOB = 4
-FAULTS = ("worker", "freeze", "api", "redis", "postgres")
+FAULTS = ("worker", "freeze", "api", "redis", "postgres", "files")
 BATCH = 10
 
 
@@ -38,24 +53,64 @@ class Trial:
         self.postgres = stack.enter_context(Postgres(durable=True))
         self.redis = stack.enter_context(Redis(self.folder))
         self.database_url = self.postgres.new_database()
+        (self.folder / "s3").mkdir()
+        seaweed = stack.enter_context(Seaweed(self.folder / "s3"))
+        os.environ.update(seaweed.variables)
+        self.bucket = Bucket(seaweed.new_bucket())
         # A real run lasts through many of these faults, which come far faster than on any site.
-        shared = {"home": self.folder, "lease_s": LEASE_S, "max_faults": 20}
-        celery = environment(**shared, broker_url=self.redis.url) | {"TMPDIR": str(self.folder)}
-        polling = environment(**shared) | {"TMPDIR": str(self.folder)}
-        self.api = stack.enter_context(
-            Api(self.folder / "api.log", celery | environment(database_url=self.database_url))
-        )
-        quick = [*QUICK_WORKER, self.api.url, "--slots", "2", "--place-s", "0.4"]
-        real = [*MONTBENCH, "worker", "--server", self.api.url, "--slots", "1", "--label", "kind=real"]
+        shared = {"lease_s": LEASE_S, "max_faults": 20, "broker_url": self.redis.url}
+        data = {"database_url": self.database_url, "artifact_url": self.bucket.place}
+        self.apis = [
+            stack.enter_context(
+                Api(self.folder / f"{name}.log", environment(**shared, **data, home=self.folder / name))
+            )
+            for name in ("one", "two")
+        ]
         self.workers = [
             stack.enter_context(Process(command, self.folder / f"worker-{index}.log", env=env))
-            for index, (command, env) in enumerate([(quick, celery), (quick, celery), (quick, polling), (real, celery)])
+            for index, (command, env) in enumerate(self.worker_commands())
         ]
-        self.client = stack.enter_context(Client(self.api.url))
+        self.client = stack.enter_context(Client(self.apis[0].url))
         self.faults = Counter[str]()
         self.accepted: list[str] = []
         self.first_seen: dict[str, Job] = {}
         self.ended = threading.Event()
+
+    def worker_commands(self) -> list[tuple[list[str | Path], dict[str, str]]]:
+        """The first has the full disk, and the last the real tools."""
+
+        def env(api: Api, scratch: Path = self.folder) -> dict[str, str]:
+            own = {"TMPDIR": str(scratch), "QUICK_PLACE_S": "0.4"}
+            return environment(server=api.url, broker_url=self.redis.url) | own
+
+        (one, two), full = self.apis, self.folder / "full"
+        quick = [*QUICK_CELERY, "worker", "--name", "quick", "--label", "kind=quick", "-c", "2", "--without-mingle"]
+        real = [*CELERY, "-A", "montbench.workers", "worker", "--label", "kind=real", "-c", "1", "--without-mingle"]
+        return [
+            (on_a_full_disk(full, [*quick, "--name", "full"]), env(two, full)),
+            ([*quick, "-n", "forks"], env(one)),
+            ([*quick, "-n", "threads", "--pool", "threads"], env(two)),
+            ([*QUICK_WORKER, two.url, "--slots", "2", "--place-s", "0.4"], env(two)),
+            ([*real, "-n", "real"], env(one)),
+        ]
+
+    def spoil_files(self) -> None:
+        """Damages or removes netlists that unfinished jobs are about to need, for a few seconds."""
+        query = (
+            "SELECT products->>'netlist.json' FROM tasks JOIN jobs ON serial = job_serial AND tasks.round = jobs.round"
+            " WHERE stage = 'synthesise' AND products IS NOT NULL AND jobs.finished_at IS NULL"
+        )
+        deadline, spoilt = time.monotonic() + 20, set[str]()
+        with psycopg.connect(self.database_url, autocommit=True) as database:
+            while len(spoilt) < 10 and time.monotonic() < deadline:
+                for digest in {digest for (digest,) in database.execute(query)} - spoilt:
+                    spoilt.add(digest)
+                    if self.random.random() < 0.5:
+                        self.bucket.delete(keys_of(digest)[0])
+                        continue
+                    with self.bucket.creating(keys_of(digest)[0]) as file:
+                        file.write(self.random.randbytes(100))
+                time.sleep(0.02)
 
     def submit(self, jobs: int, real: int) -> None:
         """In batches spread over the trial, so that faults hit submissions too."""
@@ -76,14 +131,20 @@ class Trial:
 
     def inject(self, fault: str) -> None:
         self.faults[fault] += 1
-        if fault == "freeze":
-            victim = self.busy_worker(self.workers[:-1])
-            victim.process.send_signal(signal.SIGSTOP)
-            time.sleep(2.5 * LEASE_S)
-            victim.process.send_signal(signal.SIGCONT)
+        if fault == "files":
+            self.spoil_files()
             return
-        servers = {"api": self.api, "redis": self.redis, "postgres": self.postgres}
-        victim = servers.get(fault) or self.busy_worker(self.workers)
+        if fault == "freeze":
+            victim = self.busy_worker(self.workers[1:-1])
+            frozen = [psutil.Process(victim.process.pid), *victim.descendants()]
+            for sent, pause_s in ((signal.SIGSTOP, 2.5 * LEASE_S), (signal.SIGCONT, 0)):
+                for process in frozen:
+                    with contextlib.suppress(psutil.NoSuchProcess):
+                        process.send_signal(sent)
+                time.sleep(pause_s)
+            return
+        servers = {"api": self.random.choice(self.apis), "redis": self.redis, "postgres": self.postgres}
+        victim = servers.get(fault) or self.busy_worker(self.workers[1:])
         victim.kill()
         # Sometimes for less than a lease, and sometimes for more.
         time.sleep(self.random.uniform(0.1, 1.5 * LEASE_S))
@@ -92,7 +153,7 @@ class Trial:
     def busy_worker(self, workers: list[Process]) -> Process:
         """One that is running a tool, if one turns up soon."""
         for _ in range(100):
-            if busy := [worker for worker in workers if worker.descendants()]:
+            if busy := [worker for worker in workers if any(map(self.is_tool, worker.descendants()))]:
                 return self.random.choice(busy)
             time.sleep(0.05)
         return self.random.choice(workers)
@@ -104,31 +165,41 @@ class Trial:
                     self.first_seen.setdefault(job.id, job)
         return jobs - len(self.first_seen)
 
-    def tools_left(self) -> int:
-        """Every tool runs in a folder below the trial's."""
-        processes = psutil.process_iter(["cwd"])
-        return sum(alive(item) and (item.info["cwd"] or "").startswith(f"{self.folder}/") for item in processes)
+    def is_tool(self, process: psutil.Process) -> bool:
+        """Every tool runs in a worker's folder below the trial's."""
+        with contextlib.suppress(psutil.Error):
+            return alive(process) and process.cwd().startswith(f"{self.folder}/montbench-")
+        return False
 
     def verdict(self, jobs: int) -> dict[str, int]:
         if dead := [worker for worker in self.workers if worker.process.poll() is not None]:
             sys.exit(f"A worker ended by itself:\n{dead[0].output()[-3000:]}")
         final = {job.id: job for job in self.client.jobs(limit=1000)}
         with psycopg.connect(self.database_url) as database:
-            tasks, repeats, stale = database.execute(
-                "SELECT count(*), sum(greatest(attempt - 1, 0)), count(*) FILTER (WHERE stage = 'place'"
-                " AND worker_name = 'quick' AND (figures->>'ffs')::int <> attempt) FROM tasks"
+            repeats, stale, on_full_disk = database.execute(
+                "SELECT sum(greatest(attempt - 1, 0)), count(*) FILTER (WHERE stage = 'place' AND cached_from IS NULL"
+                " AND worker_name = 'quick' AND (figures->>'ffs')::int <> attempt),"
+                " count(*) FILTER (WHERE worker_name = 'full') FROM tasks"
+            ).fetchall()[0]
+            restarts, uneven = database.execute(
+                "SELECT sum(round), count(*) FILTER (WHERE status = 'succeeded' AND (SELECT count(*) FROM tasks"
+                " WHERE job_serial = serial AND tasks.round = jobs.round AND tasks.status = 'succeeded') <> 4) FROM jobs"
             ).fetchall()[0]
         changed = sum(final.get(job_id) != seen for job_id, seen in self.first_seen.items())
         done = sum(job_id in final and final[job_id].status == SUCCEEDED for job_id in set(self.accepted))
         stuck = sum(job.status in UNFINISHED for job in final.values())
+        failed = sum(job.status == FAILED for job in final.values())
         return {
             "succeeded": done,
             "attempts repeated": int(repeats),
-            "lost": jobs - done - stuck,
-            # A second job for one submission, a second task for one stage, a stale attempt's figures, or a change.
-            "twice": max(0, len(final) - jobs) + max(0, tasks - TASKS_PER_JOB * jobs) + stale + changed,
+            "jobs restarted for a spoilt file": int(restarts),
+            "claims on the full disk": on_full_disk,
+            "failed": failed,
+            "lost": jobs - done - stuck - failed,
+            # A second job for one submission, other than four stages, a stale attempt's figures, or a change.
+            "twice": max(0, len(final) - jobs) + uneven + stale + changed,
             "stuck": stuck,
-            "tools left": self.tools_left(),
+            "tools left": sum(map(self.is_tool, psutil.process_iter())),
         }
 
 
@@ -149,14 +220,14 @@ def run_trial(seed: int, jobs: int, real: int, rounds: int) -> bool:
             time.sleep(2)
         time.sleep(LEASE_S)
         verdict = trial.verdict(jobs)
-        passed = not any(verdict[name] for name in ("lost", "twice", "stuck", "tools left"))
+        passed = not any(verdict[name] for name in ("failed", "lost", "twice", "stuck", "tools left"))
         report = {"faults": trial.faults.total(), "unfinished at the last fault": left, **verdict}
         print(
             f"trial {seed}:",
             ", ".join(f"{name} {n}" for name, n in report.items()),
             f"({time.monotonic() - started:.0f} s)",
         )
-        for process in [] if passed else (trial.api, *trial.workers):
+        for process in [] if passed else (*trial.apis, *trial.workers):
             print(f"--- {process.log.name}\n{process.output()[-3000:]}")
         return passed
 
@@ -166,7 +237,7 @@ def main() -> None:
     parser.add_argument("--trials", type=int, default=1)
     parser.add_argument("--jobs", type=int, default=500)
     parser.add_argument("--real", type=int, default=2, help="how many of the jobs go through Yosys and nextpnr")
-    parser.add_argument("--rounds", type=int, default=3, help="how often each of the five faults happens")
+    parser.add_argument("--rounds", type=int, default=3, help="how often each of the six faults happens")
     arguments = parser.parse_args()
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     results = [

@@ -1,6 +1,7 @@
 """Gets the programs that the tests need and this machine lacks, and links them into `.tools/bin`.
 
-As root on Debian they come from its packages. Otherwise most come from conda-forge, which needs no root.
+As root on Debian they come from its packages. Otherwise most come from conda-forge, which needs no root. Arguments
+name further Debian packages, each with a program of its name, for tests that only root can run.
 """
 
 import asyncio
@@ -73,6 +74,7 @@ def chromium_from_playwright() -> Path:
 
 
 def main() -> None:
+    from_debian([package for package in sys.argv[1:] if not shutil.which(package)])
     from_debian([debian for program, (debian, _, _) in PROGRAMS.items() if debian and not find(program)])
     if any(conda and not find(program) for program, (_, conda, _) in PROGRAMS.items()):
         # The environment is made as a whole, so what it already holds is asked for again.

@@ -8,6 +8,7 @@ from functools import partial
 from importlib.metadata import version
 from typing import Any
 
+from anyio import CapacityLimiter
 from fastapi import APIRouter, FastAPI
 
 from ..jobs.api.answers import ProblemDocument
@@ -90,6 +91,8 @@ def create_app(service: Service, pages: Sequence[APIRouter] = ()) -> FastAPI:
     )
     app.state.service = service
     app.state.import_turns = asyncio.Semaphore(_IMPORTS_AT_ONCE)
+    # More threads would only fight over the interpreter, which costs a third more. Heartbeats never wait for these.
+    app.state.claim_turns, app.state.finish_turns = CapacityLimiter(2), CapacityLimiter(4)
     app.state.traffic = Traffic()
     app.add_middleware(Auditor, service=service)
     app.add_middleware(Gate, settings=service.settings)

@@ -139,7 +139,8 @@ def _postgresql_engine(url: URL) -> Engine:
     # The time-outs turn a server that has vanished into an error, where TCP alone would wait for many minutes.
     options = {"connect_timeout": 10, "keepalives_idle": 30, "tcp_user_timeout": 60_000, "client_encoding": "utf8"}
     connect_args = {name: value for name, value in options.items() if name not in url.query}
-    return create_engine(url, pool_size=10, max_overflow=10, pool_pre_ping=True, connect_args=connect_args)
+    # No ping comes before each request. The reconciler meets a server's restart within a second, which renews the pool.
+    return create_engine(url, pool_size=10, max_overflow=10, connect_args=connect_args)
 
 
 def _sqlite_engine(url: URL) -> Engine:

@@ -1,6 +1,6 @@
 """What a worker writes while it holds a task. The attempt number fences every write, so work is recorded once."""
 
-from sqlalchemy import bindparam, select
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from ...jobs.api.protocol import Heartbeat, Outcome
@@ -13,24 +13,20 @@ from ..access.tokens import Caller
 from ..context import Service
 from ..database.connection import now
 from ..database.logs import log_row
-from ..database.tables import ArtifactRow, JobRow, TaskRow
-from ..errors import ConflictError, existing
+from ..database.tables import ArtifactRow, TaskRow
+from ..errors import ConflictError
 from ..fleet import board_leases, health
 from ..fleet.registry import check_owner
 from ..settings import Settings
 from .endings import close, fault, requeue
+from .locking import lock_task
 from .orders import cache_key, is_cached, order_for
+from .pipeline import STORED_ROUTES
+from .route_index import index_of
 
 # These follow from the inputs. Any other failure may not happen again, so it is never cached.
 _CACHED_FAILURES = ("wrong_result", "does_not_fit", "source")
 _HANDED_BACK = "The worker handed the task back."
-_OWNER = select(TaskRow.job_serial).where(TaskRow.id == bindparam("task")).scalar_subquery()
-_LOCK_JOB = select(JobRow).where(JobRow.serial == _OWNER).with_for_update(key_share=True)
-
-
-def lock_task(session: Session, task_id: int) -> TaskRow:
-    job = existing(session.scalar(_LOCK_JOB, {"task": task_id}), f"task {task_id}")
-    return next(task for task in job.tasks if task.id == task_id)
 
 
 def heartbeat(service: Service, caller: Caller, task_id: int, beat: Heartbeat) -> None:
@@ -45,6 +41,7 @@ def finish(service: Service, caller: Caller, task_id: int, outcome: Outcome) -> 
     # A bucket may be slow, so it is asked before anything is locked.
     sizes = {digest: service.blobs.size(digest) for digest in outcome.artifacts.values()}
     with service.database.write() as session, session.no_autoflush:
+        session.info[STORED_ROUTES] = index_of(service).routes
         task = lock_task(session, task_id)
         if task.attempt == outcome.attempt and task.status in (SUCCEEDED, FAILED):
             check_owner(caller, task.reporter, f"Task {task.id}")

@@ -19,6 +19,7 @@ from ..fleet import board_leases
 from ..fleet.health import FAULTS_IN_A_ROW
 from ..fleet.registry import check_compatible, check_owner, online_workers
 from ..settings import Settings
+from .locking import load_tasks
 from .orders import cache_key, order_for
 from .pipeline import advance, cached_tasks, may_be_cached, reuse
 from .route_index import CLAIM_ORDER, ROUTE_COUNT, index_of, is_queued
@@ -106,6 +107,7 @@ def _try_claim(session: Session, service: Service, caller: Caller, worker_id: st
         board = route.board and board_leases.board_for(session, settings, route.board, info, route.holds_board)
         if (route.board and not board) or not (task := session.scalar(_BEST_TASK, {"route": route_key})):
             continue
+        load_tasks(session, task.job)
         if board and route.holds_board:
             task.board_key = board.key
         elif board and board.kind:

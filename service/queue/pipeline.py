@@ -19,6 +19,8 @@ from ..results.summaries import touch
 from .orders import cache_key, is_cached, order_for
 from .routing import identity_for
 
+# Under this name a session may have the keys of routes that are known to be stored.
+STORED_ROUTES = "stored routes"
 # A task whose products were pruned cannot serve a later stage. The lock keeps its job from being deleted meanwhile.
 _CACHED = (
     select(TaskRow)
@@ -66,7 +68,8 @@ def reuse(session: Session, task: TaskRow, origin: TaskRow) -> None:
 
 def store_routes(session: Session, routes: Sequence[Route]) -> None:
     # In one order everywhere, so that two transactions cannot wait for each other.
-    ordered = sorted(routes, key=lambda route: route.key)
+    stored = session.info.get(STORED_ROUTES, ())
+    ordered = sorted((route for route in routes if route.key not in stored), key=lambda route: route.key)
     insert_missing(
         session, RouteRow, [{"key": r.key, "toolchain": r.toolchain, "demands": r.model_dump()} for r in ordered]
     )

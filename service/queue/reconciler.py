@@ -11,8 +11,8 @@ from ..database.connection import now
 from ..database.tables import DELAYED, JobRow, TaskRow, WorkerRow
 from ..fleet.health import LONGEST_REST_LEASES
 from ..fleet.registry import online_workers
-from .attempts import lock_task
 from .endings import fault
+from .locking import lock_task
 from .pipeline import advance, restart
 from .route_index import index_of, is_queued
 from .routing import why_unserved

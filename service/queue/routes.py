@@ -4,6 +4,7 @@ import time
 from tempfile import SpooledTemporaryFile
 from typing import IO, Annotated
 
+from anyio import to_thread
 from fastapi import APIRouter, Path, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import StreamingResponse
@@ -59,7 +60,9 @@ async def claim_task(
     """Takes the best queued task that this worker can run, waiting up to `wait_s` for one."""
     deadline = time.monotonic() + claim.wait_s
     while True:
-        offer = await run_in_threadpool(leases.claim, service, caller, worker_id, claim)
+        offer = await to_thread.run_sync(
+            leases.claim, service, caller, worker_id, claim, limiter=request.app.state.claim_turns
+        )
         if offer.lease or offer.drain or (left := deadline - time.monotonic()) <= 0:
             return offer
         await service.wakeups.wait(min(left, _POLL_S))
@@ -74,9 +77,11 @@ def send_heartbeat(service: ServiceDep, caller: WorkerToken, task_id: TaskId, be
 
 
 @router.post("/tasks/{task_id}/finish", status_code=204)
-def finish_task(service: ServiceDep, caller: WorkerToken, task_id: TaskId, outcome: Outcome) -> None:
+async def finish_task(
+    service: ServiceDep, caller: WorkerToken, request: Request, task_id: TaskId, outcome: Outcome
+) -> None:
     """Records how an attempt ended. Its artifacts must have been uploaded. Sending it again changes nothing."""
-    attempts.finish(service, caller, task_id, outcome)
+    await to_thread.run_sync(attempts.finish, service, caller, task_id, outcome, limiter=request.app.state.finish_turns)
 
 
 @router.put("/files/{digest}", status_code=204, dependencies=[WORKER], openapi_extra={"requestBody": BYTES})

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from functools import lru_cache
 
-from sqlalchemy import delete, event, func, insert, select, update
+from sqlalchemy import bindparam, delete, event, func, insert, select, update
 from sqlalchemy.orm import Session, aliased
 
 from ...jobs.api.tables import tool_versions
@@ -18,6 +18,15 @@ from .job_view import job_view
 from .tables import ResultRow
 
 _COPIED = [column.name for column in ResultRow.__table__.columns if column.name in JobRow.__table__.columns]
+_ADD = insert(ResultRow)
+_DROP = delete(ResultRow).where(ResultRow.serial.in_(bindparam("serials"))).returning(ResultRow.result_key)
+_OTHER = aliased(ResultRow)
+_LAST = select(func.max(_OTHER.serial)).where(_OTHER.result_key == ResultRow.result_key).scalar_subquery()
+_MARK_LATEST = (
+    update(ResultRow)
+    .where(ResultRow.result_key.in_(bindparam("keys")), ResultRow.latest != (ResultRow.serial == _LAST))
+    .values(latest=ResultRow.serial == _LAST)
+)
 
 
 def touch(session: Session, job: JobRow) -> None:
@@ -51,16 +60,11 @@ def replace_rows(session: Session, serials: Sequence[int], rows: Sequence[Docume
     serialise(session, "results")
     keys = {row["result_key"] for row in rows}
     for batch in batches(serials):
-        gone = delete(ResultRow).where(ResultRow.serial.in_(batch)).returning(ResultRow.result_key)
-        keys.update(session.connection().scalars(gone))
+        keys.update(session.connection().scalars(_DROP, {"serials": batch}))
     if rows:
-        session.connection().execute(insert(ResultRow), rows)
-    other = aliased(ResultRow)
-    last = select(func.max(other.serial)).where(other.result_key == ResultRow.result_key)
-    is_last = ResultRow.serial == last.scalar_subquery()
+        session.connection().execute(_ADD, list(rows))
     for batch in batches(sorted(keys)):
-        changed = update(ResultRow).where(ResultRow.result_key.in_(batch), ResultRow.latest != is_last)
-        session.connection().execute(changed.values(latest=is_last))
+        session.connection().execute(_MARK_LATEST, {"keys": batch})
 
 
 def summary(row: JobRow) -> Document:

@@ -11,6 +11,7 @@ import httpx
 import pytest
 
 from montbench.client import Client
+from montbench.service.settings import Settings
 from support.data import ROOT
 from support.servers import Api, Postgres, Process, Redis, environment, eventually, free_port, program
 
@@ -52,6 +53,25 @@ def test_services_are_checked_unprivileged_and_only_the_api_is_published(service
     assert services["api"]["volumes"][0]["target"] == services["api"]["environment"]["MONTBENCH_HOME"]
 
 
+def test_every_setting_in_the_env_file_reaches_the_api(tmp_path):
+    subprocess.run(["sh", ROOT / "docker/new-env.sh"], cwd=tmp_path, check=True)
+    fixed = ("home", "database_url", "broker_url", "require_tokens", "log_format")
+    given = {f"MONTBENCH_{name.upper()}": f"my-{name}" for name in Settings.model_fields if name not in fixed}
+    with (tmp_path / ".env").open("a") as file:
+        file.writelines(f"{name}={value}\n" for name, value in given.items())
+
+    api = json.loads(compose_config(tmp_path / ".env").stdout)["services"]["api"]
+
+    assert given.items() <= api["environment"].items()
+
+
+def test_memory_and_logs_are_bounded_and_a_vendors_tool_gets_what_it_needs(services):
+    assert all(service["logging"]["options"]["max-size"] for service in services.values())
+    assert all(int(services[name]["mem_limit"]) for name in ("api", *WORKERS))
+    vendor = services["worker-vendor"]
+    assert 0.8 * int(vendor["mem_limit"]) / int(vendor["command"][-1]) >= 4 * 2**30
+
+
 def test_its_commands_and_settings_run_a_job(services, tmp_path):
     with ExitStack() as stack:
         database = services["postgres"]["environment"]
@@ -71,7 +91,7 @@ def test_its_commands_and_settings_run_a_job(services, tmp_path):
             return [ours if ours.exists() else program(words[0]), *map(here, words[1:])]
 
         def env(name):
-            return environment() | {key: here(value) for key, value in services[name]["environment"].items()}
+            return environment() | {key: here(value) for key, value in services[name]["environment"].items() if value}
 
         stack.enter_context(Redis(tmp_path, command(services["redis"]["command"]), ports["6379"]))
         api = stack.enter_context(

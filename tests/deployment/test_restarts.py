@@ -68,5 +68,5 @@ def test_a_short_fault_trial():
     trial = subprocess.run(command, env=environment(), capture_output=True, text=True)
 
     assert trial.returncode == 0, trial.stdout + trial.stderr
-    assert "faults 5," in trial.stdout
+    assert "faults 6," in trial.stdout
     assert "succeeded 100," in trial.stdout

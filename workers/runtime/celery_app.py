@@ -15,6 +15,7 @@ from celery.worker import state
 from ...client.connection import ApiError, Connection, UnavailableError
 from ...jobs.api.broker import RUN_TASK, celery_app, check_broker_url
 from ...jobs.basics.problems import InvalidInputError, not_one_of, refused
+from . import machine
 from .options import DEFAULT_DISK_MB, HELP, read_options
 from .runner import Runners
 from .worker import Worker
@@ -48,6 +49,12 @@ def worker_app(toolkit_for: Callable[[Path | None], Runners]) -> Celery:
         # A step does not get all of them.
         app.given = options
 
+    @signals.worker_init.connect(weak=False)
+    def fit_the_machine(sender: Any, **_: object) -> None:
+        # Celery would count the host's cores, whatever a container's limits are.
+        if not app.given["concurrency"]:
+            sender.concurrency = machine.default_slots(app.given["memory_mb"] or machine.memory_mb())
+
     @app.task(name=RUN_TASK, shared=False)
     def run(toolchain: str) -> str:
         return app.member.run_one(_WAIT_S, toolchain) or "There was nothing that this worker could take."
@@ -80,7 +87,7 @@ class _Membership(bootsteps.StartStopStep):
             raise refused("MONTBENCH_SERVER", "Set MONTBENCH_SERVER to the URL of the service, and MONTBENCH_TOKEN.")
         toolkit, queues = self.toolkit_for(given["boards"]), parent.app.amqp.queues
         _select_queues(queues, toolkit, given["queues"], given["exclude_queues"] or ())
-        slots = max(map(int, given["autoscale"])) if given.get("autoscale") else parent.concurrency
+        slots = max(given["autoscale"]) if given["autoscale"] else parent.concurrency
         options = read_options(
             given["name"], slots, given["memory_mb"], given["disk_mb"], given["label"], given["part"]
         )
