@@ -2,9 +2,9 @@
 
     PYTHONPATH=tests .venv/bin/python benchmarks/fault_trial.py --trials 3
 
-Workers, a replica, Redis and PostgreSQL are killed, a worker is frozen, stored netlists are spoilt, and one worker has a
-full disk throughout. Everything runs on loopback in processes of its own. It exits with 1 if a job was lost, recorded
-twice, stuck or failed, or if a tool was left running.
+Workers, a replica, Redis and PostgreSQL are killed, a worker is frozen, stored netlists are spoilt, and one worker has
+a full disk throughout. Everything runs on loopback in processes of its own. It exits with 1 if a job was lost,
+recorded twice, stuck or failed, or if a tool was left running.
 """
 
 import argparse
@@ -112,7 +112,7 @@ class Trial:
                         file.write(self.random.randbytes(100))
                 time.sleep(0.02)
 
-    def submit(self, jobs: int, real: int) -> None:
+    def submit(self, jobs: int, real: int, seconds: float) -> None:
         """In batches spread over the trial, so that faults hit submissions too."""
         sweeps = [{"n_bits": list(range(16, 16 + real)), "k": 4, "labels": {"kind": "real"}}] if real else []
         widths = range(32, 32 + jobs - real)
@@ -121,7 +121,7 @@ class Trial:
             for at in range(0, len(widths), BATCH)
         ]
         for index, fields in enumerate(sweeps):
-            while not self.ended.wait(1):
+            while not self.ended.wait(seconds / len(sweeps)):
                 with contextlib.suppress(UnavailableError):
                     sweep = {"algorithm": "iddmm", "seeds": 1, **fields}
                     self.accepted += [
@@ -173,7 +173,7 @@ class Trial:
 
     def verdict(self, jobs: int) -> dict[str, int]:
         if dead := [worker for worker in self.workers if worker.process.poll() is not None]:
-            sys.exit(f"A worker ended by itself:\n{dead[0].output()[-3000:]}")
+            sys.exit(f"A worker ended by itself:\n{dead[0].output()[-9000:]}")
         final = {job.id: job for job in self.client.jobs(limit=1000)}
         with psycopg.connect(self.database_url) as database:
             repeats, stale, on_full_disk = database.execute(
@@ -183,7 +183,8 @@ class Trial:
             ).fetchall()[0]
             restarts, uneven = database.execute(
                 "SELECT sum(round), count(*) FILTER (WHERE status = 'succeeded' AND (SELECT count(*) FROM tasks"
-                " WHERE job_serial = serial AND tasks.round = jobs.round AND tasks.status = 'succeeded') <> 4) FROM jobs"
+                " WHERE job_serial = serial AND tasks.round = jobs.round AND tasks.status = 'succeeded') <> 4)"
+                " FROM jobs"
             ).fetchall()[0]
         changed = sum(final.get(job_id) != seen for job_id, seen in self.first_seen.items())
         done = sum(job_id in final and final[job_id].status == SUCCEEDED for job_id in set(self.accepted))
@@ -208,7 +209,7 @@ def run_trial(seed: int, jobs: int, real: int, rounds: int) -> bool:
     with contextlib.ExitStack() as stack:
         trial = Trial(stack, seed)
         stack.callback(trial.ended.set)
-        threading.Thread(target=trial.submit, args=[jobs, real], daemon=True).start()
+        threading.Thread(target=trial.submit, args=[jobs, real, 40 * rounds], daemon=True).start()
         for _ in range(rounds):
             for fault in trial.random.sample(FAULTS, len(FAULTS)):
                 time.sleep(trial.random.uniform(1, 4))

@@ -31,8 +31,9 @@ def celery_app(broker_url: str | None) -> "Celery":
     app = Celery("montbench", broker=broker_url, set_as_current=False)
     app.conf.update(
         task_ignore_result=True,
-        # With these two a busy worker holds no message back, so a queue's length is the work that waits.
-        task_acks_late=True,
+        # A busy worker holds no message back. Late acknowledgement would do that too, but ends a worker that finishes
+        # a task after Redis has restarted.
+        worker_disable_prefetch=True,
         worker_prefetch_multiplier=1,
         # A run needs only the service, and may outlast any outage of Redis.
         worker_cancel_long_running_tasks_on_connection_loss=False,
