@@ -53,6 +53,9 @@ def load_document(data: bytes) -> Any:
             documents = _yaml_documents(text)
     except yaml.MarkedYAMLError as error:
         place = error.problem_mark
+        if place and place.line >= len(text.splitlines()):
+            # What is still open at the end is found where it begins.
+            place = error.context_mark
         where = f" at line {place.line + 1}, column {place.column + 1}" if place else ""
         hint = " (indent with spaces, not tabs)" if re.search(r"^ *\t", text, re.MULTILINE) else ""
         if re.search(r"^[ \t]*(//|/\*)", text, re.MULTILINE):

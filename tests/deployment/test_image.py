@@ -19,7 +19,8 @@ pytestmark = [
     pytest.mark.skipif(os.geteuid() != 0, reason="building the image without an engine needs root"),
 ]
 
-ISOLATION = ["--isolation", "chroot", "--ulimit", "nofile=4096:4096", "--ulimit", "nproc=4096:4096"]
+ISOLATION = ["--isolation", "chroot"]
+LIMITS = ["--ulimit", "nofile=4096:4096", "--ulimit", "nproc=4096:4096"]
 TOKEN = "a-token-for-this-test-alone"
 
 
@@ -38,7 +39,7 @@ def buildah(tmp_path):
     run("add", empty := run("from", "scratch"), tmp_path / "base.tar", "/")
     run("commit", "--rm", empty, "base")
     authority = ["--secret", f"id=ca,src={os.environ['PIP_CERT']}"] if os.environ.get("PIP_CERT") else []
-    build = ["build", *ISOLATION, "--pull-never", "--build-arg", "BASE=localhost/base", *authority]
+    build = ["build", *ISOLATION, *LIMITS, "--pull-never", "--build-arg", "BASE=localhost/base", *authority]
     run(*build, "-f", ROOT / "docker/Dockerfile", "-t", "montbench", ROOT)
     run.command = command
     yield run
@@ -57,7 +58,7 @@ def test_as_its_own_user_it_serves_the_pages_and_runs_verilog_vhdl_and_a_virtual
             "run",
             *ISOLATION,
             *variables,
-            buildah("from", "--pull-never", "montbench"),
+            buildah("from", *LIMITS, "--pull-never", "montbench"),
             "--",
             *command,
         ]

@@ -73,7 +73,7 @@ def test_aliases_cannot_blow_a_document_up():
     lists = "".join(f"  - &l{n + 1} [{f'*l{n}, ' * 10}]\n" for n in range(30))
     merges = "".join(f"m{n + 1}: &m{n + 1} {{<<: [*m{n}, *m{n}]}}\n" for n in range(60))
 
-    with pytest.raises(InvalidInputError, match="a list is not a whole number"):
+    with pytest.raises(InvalidInputError, match="aliases stand for more than 1 MB"):
         jobs(f"algorithm: iddmm\nk:\n  - &l0 [8]\n{lists}".encode())
     with pytest.raises(InvalidInputError, match=r"more than 1000 keys|unknown field"):
         jobs(f"m0: &m0 {{k: 8}}\n{merges}".encode())

@@ -32,3 +32,11 @@ def test_the_fuzzer_notices_both(monkeypatch):
     monkeypatch.setattr("support.fuzzing.HANG_S", 0.02)
 
     assert {place.split()[0] for place in fuzz("broken", range(10)).faults} == {"KeyError", "HangError"}
+
+
+@pytest.mark.parametrize(
+    ("parser", "cases"),
+    [("reports", [407, 529, 3372, 19060, 22259, 26934, 40583, 85232]), ("constraints", [2808, 16260])],
+)
+def test_what_longer_runs_have_found(parser, cases):
+    assert fuzz(parser, cases).faults == {}

@@ -139,7 +139,7 @@ def _need_one_run(mapped: Report, par: Report | None, trace: Report | None, part
     need_same("ISE version", [(report, _version(report)) for report in (mapped, par, trace) if report])
     dates = [(mapped, moment(mapped.find(r"^Mapped Date *:(.*)")))]
     if par:
-        need_same("design", [(mapped, _design(mapped)), (par, par.find(r'"(.*)" is an NCD'))])
+        need_same("design", [(mapped, _design(mapped)), (par, par.find(r'^[^"\n]*"(.*)" is an NCD'))])
         loaded = re.search(r"is an NCD, version \S+ device (\w+), package (\w+), speed\s+-(\w+)", par.text)
         need_same("part", [(mapped, part), (par, loaded and "-".join(loaded.groups()))], same_part)
         dates.append((par, moment(par.find(r"^\S*:: (.*)"))))

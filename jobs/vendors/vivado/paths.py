@@ -5,7 +5,7 @@ import re
 from ...stages.placements import PathStep
 from ..common.text import NUMBER, Report, decimal, find
 
-_STEP = rf"(?:\(Prop_\S+\)|(net) \(fo=[^)\n]*\))\s+({NUMBER}) +{NUMBER} .*?(\S+) *$"
+_STEP = rf"(?:\(Prop_[^\s(]+\)|(net) \(fo=[^)\n]*\))\s+({NUMBER}) +{NUMBER} .*?(?<!\S)(\S++) *$"
 
 
 def setup_paths(detail: str) -> list[str]:
@@ -37,7 +37,7 @@ def steps(path: str) -> list[PathStep]:
     ]
     if found and found[0].kind == "logic":
         found[0].kind = "clock-to-output"
-    if found and (setup := decimal(find(rf"\(Setup_\S+\)\s+({NUMBER})", path))) is not None:
+    if found and (setup := decimal(find(rf"\(Setup_[^\s(]+\)\s+({NUMBER})", path))) is not None:
         found.append(PathStep(kind="setup", delay_ns=0 - setup, name=find(r"^ +Destination: +(\S+)", path) or ""))
     return found
 
