@@ -75,5 +75,5 @@ def test_aliases_cannot_blow_a_document_up():
 
     with pytest.raises(InvalidInputError, match="aliases stand for more than 1 MB"):
         jobs(f"algorithm: iddmm\nk:\n  - &l0 [8]\n{lists}".encode())
-    with pytest.raises(InvalidInputError, match=r"more than 1000 keys|unknown field"):
+    with pytest.raises(InvalidInputError, match="aliases stand for more than 1 MB"):
         jobs(f"m0: &m0 {{k: 8}}\n{merges}".encode())
