@@ -29,6 +29,7 @@ MOST_RATIO, SPARE_MB = 200, 64
 _MOST_SKIPPED_MB = 20 * MOST_MB
 # Zipfile puts no bound on what one read of LZMA gives, so reads are small.
 _PIECE = 4096
+_BZIP2_BLOCK = 900_000
 _LONGEST_TAR_HEADER = 2**20
 _DECOMPRESSORS: dict[bytes, Callable[[IO[bytes]], Any]] = {
     b"\x1f\x8b": gzip.open,
@@ -56,7 +57,8 @@ class Entry:
             content = io.BytesIO()
             content.writelines(file.read(min(_PIECE, most - start)) for start in starts)
             # A checksum is compared only when a read meets the end.
-            file.read(1)
+            if file.read(1) and self.size < most:
+                raise ValueError(f"{self.name} is longer than its stated size")
             return content.getvalue()
 
 
@@ -74,6 +76,9 @@ def wanted_files(entries: Iterable[Entry], most_mb: int = MOST_MB) -> dict[str, 
         _check_count(count + 1)
         if "__MACOSX" in path.parts or path.name.startswith("._"):
             continue
+        # A name that comes again takes its later place, so that the files are read in the archive's order.
+        wanted.pop(str(path), None)
+        maybe.pop(str(path), None)
         if path.name == MANIFEST or worth_reading(path.name, entry.read(HEAD_BYTES)):
             wanted[str(path)] = entry
         elif FOLDER in path.parts[:-1] and entry.size <= MOST_FILE_MB << 20:
@@ -111,7 +116,11 @@ def _from_zip(archive: IO[bytes], most_mb: int) -> dict[str, bytes]:
     # Zipfile reads its whole directory at once, whatever number of entries that claims to have.
     _check_count(sum(piece.count(b"PK\x01\x02") for piece in iter(partial(archive.read, 2**20), b"")))
     with zipfile.ZipFile(archive) as folder:
-        members = (member for member in folder.infolist() if not member.filename.endswith("/"))
+        members = [member for member in folder.infolist() if not member.filename.endswith("/")]
+        # To see how a file begins, bzip2 unpacks a whole block of it.
+        blocks = (member for member in members if member.compress_type == zipfile.ZIP_BZIP2)
+        if sum(m.file_size if m.file_size < HEAD_BYTES else _BZIP2_BLOCK for m in blocks) > most_mb << 20:
+            raise _too_large("The archive unpacks to", most_mb, MOST_MB)
         entries = (Entry(member.filename, member.file_size, partial(_open, folder, member)) for member in members)
         return wanted_files(entries, most_mb)
 

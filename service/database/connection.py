@@ -99,14 +99,14 @@ def now(session: Session) -> float:
 
 def serialise(session: Session, name: str, shared: bool = False) -> None:
     """Waits until no other transaction holds this name, unless both share it. On SQLite, writers already take turns."""
-    if not _on_sqlite(session):
+    if not on_sqlite(session):
         session.execute(_SHARE if shared else _LOCK, {"name": zlib.crc32(name.encode())})
 
 
 def insert_missing(session: Session, table: type[Base], rows: list[dict[str, Any]]) -> None:
     """Inserts the rows whose key is not there yet."""
     if rows:
-        insert = sqlite.insert if _on_sqlite(session) else postgresql.insert
+        insert = sqlite.insert if on_sqlite(session) else postgresql.insert
         session.connection().execute(insert(table).on_conflict_do_nothing(), rows)
 
 
@@ -114,7 +114,7 @@ def batches(items: Sequence[Item]) -> Iterator[Sequence[Item]]:
     return (items[start : start + _BATCH] for start in range(0, len(items), _BATCH))
 
 
-def _on_sqlite(session: Session) -> bool:
+def on_sqlite(session: Session) -> bool:
     return session.get_bind().dialect.name == "sqlite"
 
 

@@ -76,6 +76,10 @@ class IdentityRow(Base):
     id: Mapped[str] = mapped_column(primary_key=True)
     # The store that has its artifacts, from the first one on.
     store: Mapped[str | None]
+    # Where that store was when it was last opened.
+    store_place: Mapped[str | None]
+    # The highest id that a deleted task had. SQLite would give it out again.
+    last_deleted_task: Mapped[int | None]
 
 
 class SweepRow(Base):
@@ -94,7 +98,6 @@ class JobRow(Base):
     __table_args__ = (
         _partial("ix_jobs_unfinished", "finished_at IS NULL", "submitter", "priority", "turn"),
         _partial("ix_jobs_started", "started_at IS NOT NULL", "priority", "started_at"),
-        Index("ix_jobs_submitted", "submitter", "created_at"),
         # With all that the list of series reads, so that it need not touch the wide rows.
         Index(
             "ix_jobs_history",
@@ -157,6 +160,8 @@ class JobRow(Base):
     fresh: Mapped[bool]
     auxiliary: Mapped[bool]
     submitter: Mapped[str]
+    # The token whose limits it counts for, if that is not the submitter.
+    charged_to: Mapped[str | None]
     priority: Mapped[int]
     turn: Mapped[int]
     # Raised by a retry. Tasks of earlier rounds stay, for their logs and as the cache.
@@ -341,6 +346,17 @@ class TokenRow(Base):
     created_at: Mapped[float]
     revoked_at: Mapped[float | None]
     limits: Mapped[Document | None]
+
+
+class ChargeRow(Base):
+    """A submission of the last day by a token with a daily limit. It stays when its jobs are deleted."""
+
+    __tablename__ = "charges"
+
+    serial: Mapped[int] = mapped_column(primary_key=True)
+    token: Mapped[str] = mapped_column(index=True)
+    at: Mapped[float]
+    jobs: Mapped[int]
 
 
 class AuditRow(Base):

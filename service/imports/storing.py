@@ -18,11 +18,12 @@ from ...jobs.stages.state import CANCELLED, FAILED, SUCCEEDED
 from ...jobs.vendors.common.text import refusal
 from ...jobs.vendors.imports import FinishedJob, FinishedRun
 from ..context import Service
-from ..database.connection import insert_missing, now, serialise
-from ..database.tables import ArtifactRow, IdempotencyRow, JobRow, SourceRow
+from ..database.connection import now, serialise
+from ..database.tables import ArtifactRow, IdempotencyRow, JobRow
 from ..queue.attempts import store_figures
 from ..queue.pipeline import new_task, store_routes
 from ..sources.repository import listed_as
+from ..sources.uploads import store_uploads
 from ..submissions import intake
 from ..submissions.new_job import assign_series
 from .released import is_released_core
@@ -39,7 +40,7 @@ def store_jobs(
     service.binding.before_adding()
     with service.database.write() as session:
         contents = {content_digest(content): content for job in finished for content in job.sources.values()}
-        insert_missing(session, SourceRow, [{"digest": d, "content": c} for d, c in sorted(contents.items())])
+        store_uploads(session, submitter, contents)
     submission = intake.prepare(service, plan.with_jobs([_spec(service, job) for job in finished]), submitter)
     for row, job in zip(submission.jobs, finished, strict=True):
         built_from = {path: content_digest(content) for path, content in sorted(job.sources.items())}

@@ -72,7 +72,8 @@ def _blames_worker(session: Session, task: TaskRow, route: Route, failure: Failu
     health.count_fault(session, task.worker_id, failure.message)
     worker = session.get(WorkerRow, task.worker_id)
     untried = len(route.failed_on) <= settings.max_faults and others_can_take(session, settings, route)
-    if worker and (untried or health.is_failing(worker)):
+    first_time = task.worker_id not in task.route.demands.get("failed_on", ())
+    if worker and (untried or (first_time and health.is_failing(worker))):
         health.blame(session, worker, settings.lease_s)
         return True
     health.clear(session, route.failed_on)

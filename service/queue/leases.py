@@ -102,7 +102,7 @@ def _try_claim(session: Session, service: Service, caller: Caller, worker_id: st
 
     for route_key in index.best_first(session, matches, worker.routes, wanted.toolchain):
         route, identity = index.routes[route_key], matches.identities[route_key]
-        if not _may_take(session, settings, worker_id, worker.failing, route):
+        if not _may_take(session, settings, worker_id, route):
             continue
         board = route.board and board_leases.board_for(session, settings, route.board, info, route.holds_board)
         if (route.board and not board) or not (task := session.scalar(_BEST_TASK, {"route": route_key})):
@@ -129,8 +129,8 @@ def _try_claim(session: Session, service: Service, caller: Caller, worker_id: st
     return Offer()
 
 
-def _may_take(session: Session, settings: Settings, worker_id: str, failing: bool, route: Route) -> bool:
-    if worker_id in route.failed_on and (failing or others_can_take(session, settings, route)):
+def _may_take(session: Session, settings: Settings, worker_id: str, route: Route) -> bool:
+    if worker_id in route.failed_on and others_can_take(session, settings, route):
         return False
     if route.toolchain not in settings.tool_limits:
         return True

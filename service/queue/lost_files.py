@@ -51,7 +51,7 @@ def give_up(session: Session, service: Service, digests: Collection[str]) -> boo
     # One that another transaction has just restarted no longer waits for the file.
     waiting = [job for job in jobs if job.finished_at is None and _made(job.current_tasks, digests)]
     for job in waiting:
-        if _made(job.tasks, digests) < service.settings.max_faults:
+        if _made([task for task in job.tasks if not task.cached_from], digests) < service.settings.max_faults:
             restart(session, job)
         else:
             message = "The service keeps losing a file that a stage hands on. Run `montbench fsck`, and check its disk."

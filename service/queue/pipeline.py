@@ -18,6 +18,7 @@ from ..database.tables import ArtifactRow, JobRow, RouteRow, TaskRow
 from ..results.summaries import touch
 from .orders import cache_key, is_cached, order_for
 from .routing import identity_for
+from .task_ids import unused_id
 
 # Under this name a session may have the keys of routes that are known to be stored.
 STORED_ROUTES = "stored routes"
@@ -145,6 +146,7 @@ def _next_tasks(session: Session, job: JobRow) -> list[tuple[TaskRow, Route]]:
 
 def new_task(session: Session, job: JobRow, stage: str, share: Share, route: Route) -> TaskRow:
     task = TaskRow(
+        id=unused_id(session),
         job=job,
         round=job.round,
         stage=stage,

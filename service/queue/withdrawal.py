@@ -11,7 +11,7 @@ from ..context import Service
 from ..database.connection import batches
 from ..database.tables import DELAYED, JobRow, TaskRow
 from ..errors import NotFoundError
-from .pipeline import advance, locked_jobs, restart
+from .pipeline import advance, finish_job, locked_jobs, restart
 
 
 class Withdrawal(BaseModel, extra="forbid"):
@@ -23,7 +23,7 @@ class Withdrawal(BaseModel, extra="forbid"):
 
 
 def withdraw(service: Service, wanted: Withdrawal) -> Withdrawn:
-    """The reports leave the cache, and every job that rests on one loses its figures and is queued again."""
+    """The reports leave the cache. Every job that rests on one loses its figures and, unless cancelled, runs again."""
     own = _reported(wanted)
     with service.database.write() as session:
         if not session.scalar(select(TaskRow.id).where(own).limit(1)):
@@ -35,13 +35,17 @@ def withdraw(service: Service, wanted: Withdrawal) -> Withdrawn:
     count = 0
     for batch in batches(_resting_on(service, own)):
         with service.database.write() as session:
-            jobs = locked_jobs(session, JobRow.serial.in_(batch) & (JobRow.status != CANCELLED))
+            jobs = locked_jobs(session, JobRow.serial.in_(batch))
             # One that was running may have been recorded meanwhile.
             session.execute(uncached.where(TaskRow.job_serial.in_(batch)))
+            again = [job for job in jobs if job.status != CANCELLED]
             for job in jobs:
+                cancelled = job.status == CANCELLED
                 restart(session, job)
-            advance(session, jobs, [])
-        count += len(jobs)
+                if cancelled:
+                    finish_job(session, job, CANCELLED)
+            advance(session, again, [])
+        count += len(again)
     service.wakeups.ring()
     return Withdrawn(tasks=tasks, jobs=count)
 

@@ -15,7 +15,7 @@ from ...jobs.api.verdict_text import cause_lines, caveat_lines, finding_text
 from ...jobs.api.verdicts import FIXED, OPEN
 from ...jobs.stages.state import CANCELLED, FAILED, RUNNING, SUCCEEDED
 from ..context import Service
-from ..database.connection import now, serialise
+from ..database.connection import batches, now, serialise
 from ..database.tables import JOBS, JobRow, TaskRow
 from ..notifications.outbox import notify
 from ..submissions import control
@@ -110,7 +110,7 @@ def _judge(service: Service, serial: int) -> None:
     with service.database.write() as session:
         serialise(session, VERDICTS_LOCK)
         check = session.get_one(CheckRow, serial)
-        if _stamp(session, check) != stamp:
+        if _stamp(session, check) != stamp or _name_deleted_jobs(session, conclusions):
             return
         if requests:
             queue_reruns(session, service, check, requests)
@@ -118,6 +118,15 @@ def _judge(service: Service, serial: int) -> None:
             _conclude(session, check, conclusions)
             check.rules = check.rules | {"smallest_change": rules.smallest_change}
     service.wakeups.ring()
+
+
+def _name_deleted_jobs(session: Session, conclusions: Sequence[Conclusion]) -> bool:
+    levels = [one.level for one in conclusions if one.level]
+    named = {job for level in levels for job in (*level.marks.values(), *level.latest.values())}
+    named |= {job for one in conclusions for row in one.opened for job in (row.before_job, row.mark_job) if job}
+    return any(
+        session.scalar(select(func.count()).where(JobRow.id.in_(ids))) != len(ids) for ids in batches(sorted(named))
+    )
 
 
 def _largest_requests(judgements: Sequence[Judgement]) -> dict[str, SeedRequest]:

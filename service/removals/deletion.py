@@ -13,6 +13,7 @@ from ..context import Service
 from ..database.connection import batches, serialise
 from ..database.tables import ArtifactRow, IdempotencyRow, JobRow, LogRow, SweepRow, TaskRow
 from ..errors import ConflictError, ForbiddenError, existing
+from ..queue.task_ids import retire_ids
 from ..regressions.queries import VERDICTS_LOCK
 from ..regressions.tables import CheckRow, LevelRow, RegressionRow, VerdictRow
 from ..results.summaries import replace_rows
@@ -105,6 +106,7 @@ def _heirs(session: Session, tasks: Select[int]) -> dict[int, list[int]]:
 
 
 def _drop_jobs(session: Session, jobs: dict[int, str], tasks: Select[int]) -> None:
+    retire_ids(session)
     for origin, (heir, *others) in _heirs(session, tasks).items():
         _bequeath(session, origin, heir, others)
     for table in (ArtifactRow, LogRow):

@@ -1,5 +1,7 @@
 """Turns a schedule into a sweep, and stores that with the record of its run."""
 
+from dataclasses import replace
+
 from sqlalchemy.orm import Session
 
 from ...jobs.basics.documents import load_document
@@ -7,7 +9,7 @@ from ...jobs.basics.problems import invalid, not_one_of
 from ...jobs.spec.job import JobSpec
 from ...jobs.spec.sweep import expand_sweep
 from ...jobs.suites import suites
-from ..access.quotas import SCHEDULE, check_quota
+from ..access.quotas import check_quota
 from ..context import Service
 from ..database.connection import now
 from ..regressions.intake import add_check
@@ -16,7 +18,7 @@ from ..submissions import intake
 from .tables import RunRow, ScheduleRow
 
 
-def prepare(service: Service, schedule: ScheduleRow) -> intake.Submission:
+def prepare(service: Service, schedule: ScheduleRow, asked_by: str | None = None) -> intake.Submission:
     """The jobs of the schedule's next run. It resolves the head of the branch, so it may be slow."""
     document = schedule.sweep
     if schedule.suite:
@@ -29,9 +31,10 @@ def prepare(service: Service, schedule: ScheduleRow) -> intake.Submission:
     # A regression shows it, with or without a branch.
     jobs = [spec.model_copy(update={"area_by_module": spec.capabilities.places}) for spec in plan.jobs]
     plan = plan.model_copy(update={"name": schedule.name, "jobs": jobs, "auxiliary": False})
+    payer = asked_by or schedule.changed_by or schedule.created_by
     with service.database.read() as session:
-        check_quota(session, schedule.created_by, plan.priority, len(plan.jobs))
-    return intake.prepare(service, plan, SCHEDULE + schedule.name)
+        check_quota(session, payer, plan.priority, len(plan.jobs))
+    return replace(intake.prepare(service, plan, f"schedule:{schedule.name}"), charged_to=payer)
 
 
 def _at_head(spec: JobSpec, branch: str) -> JobSpec:

@@ -56,6 +56,7 @@ def save(service: Service, wanted: ScheduleRequest, caller: str) -> None:
         if earlier and not wanted.replace:
             raise ConflictError(f"There is a schedule {wanted.name} already. To change it, replace it.")
         schedule = earlier or ScheduleRow(created_by=caller, created_at=now(session))
+        schedule.changed_by = caller if earlier else None
         for name, value in fields.items():
             setattr(schedule, name, value)
         plan_next(session, schedule, paused=earlier is not None and earlier.next_at is None)
@@ -73,10 +74,10 @@ def set_paused(service: Service, name: str, paused: bool) -> None:
             plan_next(session, schedule, paused)
 
 
-def run_now(service: Service, name: str) -> ScheduledRun:
+def run_now(service: Service, name: str, caller: str) -> ScheduledRun:
     with service.database.read() as session:
         schedule = find(session, name)
-    submission = prepare(service, schedule)
+    submission = prepare(service, schedule, caller)
     with service.database.write() as session:
         run = add_run(session, service, find(session, name, lock=True).name, None, submission)
     service.wakeups.ring()

@@ -62,10 +62,10 @@ def resume_schedule(service: ServiceDep, name: Word) -> Schedule:
     return get_schedule(service, name)
 
 
-@router.post("/schedules/{name}/runs", status_code=202, dependencies=[SUBMIT])
-def run_schedule(service: ServiceDep, name: Word) -> ScheduledRun:
+@router.post("/schedules/{name}/runs", status_code=202)
+def run_schedule(service: ServiceDep, caller: Submitter, name: Word) -> ScheduledRun:
     """Runs it now, to be judged and reported like any of its runs. The next slot still fires."""
-    return registry.run_now(service, name)
+    return registry.run_now(service, name, caller.name)
 
 
 @router.get("/schedules/{name}/runs", dependencies=[READ])

@@ -20,6 +20,8 @@ class ScheduleRow(Base):
     start_within_minutes: Mapped[int]
     created_by: Mapped[str]
     created_at: Mapped[float]
+    # The token that last replaced it. Its runs count for that token's limits, or else for its maker's.
+    changed_by: Mapped[str | None]
 
     # New after every change and every slot. Jobs that were prepared under another stamp are thrown away.
     stamp: Mapped[str]

@@ -4,22 +4,27 @@ Pruning deletes each file that the database does not name, and a file that the s
 may be opened with a stranger, as happens when a command is run without the server's settings.
 """
 
+from pathlib import Path
 from uuid import uuid4
 
 from pydantic import BaseModel, Field, ValidationError
-from sqlalchemy import func, select
+from sqlalchemy import func, select, text
 from sqlalchemy.orm import Session
 
 from ..database.connection import Database, serialise
 from ..database.tables import ArtifactRow, IdentityRow, JobRow
 from ..errors import ServiceError
 from .blobs import BlobStore
-from .stores import StoredFile
+from .stores import Folder, StoredFile
 
 MARKER = "database.json"
 
 # A file is uploaded before the finish that names it, so one that nothing names may simply be new.
 UPLOAD_GRACE_S = 3600
+
+_POSTGRESQL_INSTANCE = text(
+    "SELECT system_identifier || '/' || oid FROM pg_control_system(), pg_database WHERE datname = current_database()"
+)
 
 
 class ForeignFolderError(ServiceError):
@@ -31,6 +36,7 @@ class Owner(BaseModel):
 
     id: str
     database: str = Field(description="Its URL without the password, for messages.")
+    instance: str | None = Field(default=None, description="What a copy of the database does not share with it.")
     store: str | None = Field(default=None, description="Given with its first file, and then kept by the database too.")
     inherited: list[str] = Field(
         default=[], description="Files that were there before, and that it did not name. It never deletes them."
@@ -41,7 +47,7 @@ class Binding:
     def __init__(self, blobs: BlobStore, database: Database, chosen: bool) -> None:
         """`chosen` says that a setting names the database, so that it is not the default one by accident."""
         self._blobs, self._database, self._chosen = blobs, database, chosen
-        self._id: str | None = None
+        self._id: tuple[str, str | None] | None = None
         self._store: str | None = None
 
     def owner_for(self, session: Session, restoring: bool = False, new_store: bool = False) -> Owner:
@@ -50,16 +56,25 @@ class Binding:
         With `new_store`, the database gives up the store that it had.
         """
         own, marked = session.scalars(select(IdentityRow)).one(), self._marked()
-        if marked and marked.id == own.id and own.store and marked.store == own.store:
-            return marked.model_copy(update={"database": self._database.description})
-        files = dict(self._blobs.files())
-        named = set(session.scalars(select(ArtifactRow.digest).distinct()))
+        instance, place = self._places(session)
+        here = {"database": self._database.description, "instance": instance}
+        moved = own.store_place not in (None, place)
         if marked and marked.id == own.id:
-            owner = marked.model_copy(update={"database": self._database.description})
+            if marked.instance not in (None, instance):
+                raise self._is_a_copy(marked)
+            if own.store and marked.store == own.store and not moved:
+                return marked.model_copy(update=here)
+        named = set(session.scalars(select(ArtifactRow.digest).distinct()))
+        files = dict(self._blobs.files())
+        if marked and marked.id == own.id:
+            owner = marked.model_copy(update=here)
         else:
-            owner = self._taking_over(session, own.id, marked, files, named, restoring)
-        if named and named.isdisjoint(files) and not (restoring or new_store):
+            owner = self._taking_over(session, own.id, marked, files, named, restoring).model_copy(update=here)
+        # At another place, it may be a copy that has fallen behind.
+        lacking = not named <= files.keys() if moved else named.isdisjoint(files)
+        if named and lacking and not (restoring or new_store):
             raise self._not_its_store()
+        own.store_place = place
         if named or new_store:
             # With this database's files in it, it is that store, moved or copied.
             own.store = None
@@ -68,12 +83,12 @@ class Binding:
     def bind(self, owner: Owner) -> None:
         if owner != self._marked():
             self._mark(owner)
-        self._id = owner.id
+        self._id = owner.id, owner.instance
 
     def confirm(self) -> Owner:
         """Checks that no other database has taken the store since the start."""
         marked = self._marked()
-        if marked is None or marked.id != self._id:
+        if marked is None or (marked.id, marked.instance) != self._id:
             raise self._refusal(marked)
         return marked
 
@@ -86,7 +101,7 @@ class Binding:
             own, marked = session.scalars(select(IdentityRow)).one(), self.confirm()
             if own.store != marked.store and own.store and session.scalar(select(ArtifactRow.digest).limit(1)):
                 raise self._not_its_store()
-            own.store = marked.store or uuid4().hex
+            own.store, own.store_place = marked.store or uuid4().hex, self._places(session)[1]
             if marked.store is None:
                 self._mark(marked.model_copy(update={"store": own.store}))
         self._store = own.store
@@ -99,6 +114,16 @@ class Binding:
             if store and store != marked.store and session.scalar(select(ArtifactRow.digest).limit(1)):
                 raise self._not_its_store()
         return marked
+
+    def _places(self, session: Session) -> tuple[str, str]:
+        """Where the database and the store are. A home that is moved or copied as a whole keeps both."""
+        store = self._blobs.store
+        place = str(Path(store.place).resolve()) if isinstance(store, Folder) else store.place
+        if not self._database.is_sqlite:
+            return session.execute(_POSTGRESQL_INSTANCE).scalar_one(), place
+        file = Path(self._database.engine.url.database or "").resolve()
+        beside = isinstance(store, Folder) and Path(store.place).parent.resolve() == file.parent
+        return (file.name, Path(store.place).name) if beside else (str(file), place)
 
     def _taking_over(
         self,
@@ -135,11 +160,19 @@ class Binding:
                 "artifacts belong to."
             ) from None
 
+    def _is_a_copy(self, marked: Owner) -> ForeignFolderError:
+        root = self._blobs.store.place
+        return ForeignFolderError(
+            f"The database {self._database.description} is a copy of the one that the artifacts in {root} belong to, "
+            f"which was at {marked.database}. Nothing was changed. If it replaces that one, delete {root}/{MARKER}. "
+            "If both go on, it needs a copy of the artifacts without that file."
+        )
+
     def _not_its_store(self) -> ForeignFolderError:
         return ForeignFolderError(
-            f"The artifacts of the database {self._database.description} are not in {self._blobs.store.place}. Nothing "
-            "was changed. Set MONTBENCH_HOME or MONTBENCH_ARTIFACT_URL to where they are, or use --server. If they "
-            "are lost, run `montbench fsck --repair --new-store`."
+            f"The artifacts of the database {self._database.description} are not in {self._blobs.store.place}, or not "
+            "all of them. Nothing was changed. Set MONTBENCH_HOME or MONTBENCH_ARTIFACT_URL to where they are, or use "
+            "--server. If they are lost, run `montbench fsck --repair --new-store`."
         )
 
     def _refusal(self, marked: Owner | None) -> ForeignFolderError:

@@ -26,7 +26,7 @@ def retry(service: Service, which: ColumnElement[bool]) -> None:
         # A job that does not fit has its answer.
         broken = (JobRow.status == FAILED) & (JobRow.failure_kind != "does_not_fit")
         if jobs := locked_jobs(session, which & (broken | (JobRow.status == CANCELLED))):
-            check_quota(session, jobs[0].submitter, jobs[0].priority, len(jobs), new=False)
+            check_quota(session, jobs[0].charged_to or jobs[0].submitter, jobs[0].priority, len(jobs), new=False)
             for turn, job in enumerate(jobs, next_turn(session, jobs[0].submitter, jobs[0].priority)):
                 job.turn = turn
                 restart(session, job)

@@ -4,14 +4,16 @@ import logging
 import secrets
 from dataclasses import dataclass, field
 
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from ...jobs.basics.digests import json_digest
+from ...jobs.basics.problems import invalid
 from ...jobs.spec.sweep import SweepPlan
 from ...jobs.stages.state import FAILED
-from ..access.quotas import check_quota
+from ..access.quotas import charge, check_quota
 from ..context import Service
-from ..database.connection import insert_missing, now, serialise
+from ..database.connection import batches, insert_missing, now, serialise
 from ..database.tables import IdempotencyRow, JobRow, SourceRow, SweepRow
 from ..errors import ConflictError
 from ..fleet.registry import online_workers
@@ -34,6 +36,8 @@ class Submission:
     contents: dict[str, bytes] = field(default_factory=dict)
     # False for jobs that the service itself has decided on, which no token's limits hold back.
     limited: bool = True
+    # The token whose limits apply, if that is not the submitter.
+    charged_to: str | None = None
 
 
 def new_id() -> str:
@@ -60,12 +64,14 @@ def store(session: Session, service: Service, submission: Submission, as_sweep: 
     """`submit` within the caller's transaction, after which the caller rings `service.wakeups`."""
     plan, submitter, jobs = submission.plan, submission.submitter, submission.jobs
     target = new_id() if as_sweep else jobs[0].id
-    serialise(session, f"submitter {submitter}")
+    payer = submission.charged_to or submitter
+    serialise(session, f"submitter {payer}")
     if key and (earlier := _remember(session, submitter, key, _request_digest(plan, as_sweep), target)):
         return earlier
     if submission.limited:
         # An import's jobs are stored by now, and so counted already.
-        check_quota(session, submitter, plan.priority, sum(job not in session for job in jobs))
+        check_quota(session, payer, plan.priority, sum(job not in session for job in jobs))
+        charge(session, payer, len(jobs))
     if as_sweep:
         skipped = [item.model_dump() for item in plan.skipped]
         session.add(SweepRow(id=target, name=plan.name, skipped=skipped, submitter=submitter, created_at=now(session)))
@@ -80,13 +86,24 @@ def queue(session: Session, service: Service, submission: Submission, sweep_id: 
     # Unused sources must not be deleted between this and the commit.
     serialise(session, "sources", shared=True)
     insert_missing(session, SourceRow, [{"digest": d, "content": c} for d, c in sorted(submission.contents.items())])
+    _check_uploads_remain(session, submission)
     workers = online_workers(session, service.settings)
     for turn, job in enumerate(jobs, next_turn(session, submitter, plan.priority)):
         job.turn, job.created_at, job.sweep_id = turn, now(session), sweep_id
+        job.charged_to = submission.charged_to
         if job.failure:
             finish_job(session, job, FAILED, job.failure)
     session.add_all(jobs)
     advance(session, jobs, workers)
+
+
+def _check_uploads_remain(session: Session, submission: Submission) -> None:
+    """One may have been deleted since `prepare` read it."""
+    designs = {job.source_hash: job.sources for job in submission.jobs if job.design}
+    paths = {digest: path for files in designs.values() for path, digest in files.items()}
+    for batch in batches(sorted(paths.keys() - submission.contents.keys())):
+        if gone := set(batch) - set(session.scalars(select(SourceRow.digest).where(SourceRow.digest.in_(batch)))):
+            raise invalid("design.files", paths[min(gone)], "has been deleted from the service. Submit the job again")
 
 
 def _request_digest(plan: SweepPlan, as_sweep: bool) -> str:

@@ -79,7 +79,8 @@ def test_a_confined_program_reads_its_own_folder_and_nothing_else(tmp_path, outs
     (tmp_path / "job/link").symlink_to(outside / "x.hex")
 
     def cat(path):
-        return subprocess.run(confinement.command([str(tmp_path / "job")], ("/bin/cat", path)), capture_output=True)
+        reach = confinement.Reach((str(tmp_path / "job"),))
+        return subprocess.run(confinement.command(reach, ("/bin/cat", path)), capture_output=True)
 
     assert cat(tmp_path / "job/own.txt").stdout == b"own"
     for path in (outside / "x.hex", tmp_path / "job/link", "/proc/self/environ"):

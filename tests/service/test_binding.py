@@ -131,3 +131,44 @@ def test_a_lost_store_is_given_up_only_when_asked(team):
     with Site(**team) as site:
         site.worker()
         assert site.run(seeds=2).status == "succeeded"
+
+
+def test_a_copy_of_the_database_gets_the_store_only_when_it_is_handed_over(team, postgres):
+    copy = team | {"database_url": postgres.new_database(like=team["database_url"])}
+    with Site(**team) as site:
+        site.worker()
+        site.run(k=4)
+    before = aged(team["home"])
+
+    with pytest.raises(ForeignFolderError, match="is a copy of"):
+        Site(**copy)
+    (team["home"] / "artifacts" / MARKER).unlink()
+    with Site(**copy) as site:
+        prune(site.service, None)
+
+    assert files_of(team["home"]) == before
+    with pytest.raises(ForeignFolderError, match="is a copy of"):
+        Site(**team)
+
+
+def test_a_home_may_be_copied_whole_and_its_sqlite_file_alone_may_not(tmp_path):
+    with Site(home=tmp_path / "home") as site:
+        site.worker()
+        job = site.run()
+    shutil.copytree(tmp_path / "home", tmp_path / "copy")
+
+    with pytest.raises(ForeignFolderError, match="is a copy of"):
+        Site(home=tmp_path / "home", database_url=f"sqlite:///{tmp_path}/copy/montbench.sqlite")
+    with Site(home=tmp_path / "copy") as site:
+        assert site.client.artifact(job.id, "synthesise/netlist.json")
+
+
+@pytest.mark.parametrize("goes_on", ["home", "copy"])
+def test_a_copy_of_the_store_that_has_fallen_behind_is_refused(team, tmp_path, goes_on):
+    shutil.copytree(team["home"], tmp_path / "copy")
+    with Site(**team | {"home": tmp_path / goes_on}) as site:
+        site.worker()
+        site.run(k=4)
+
+    with pytest.raises(ForeignFolderError, match="or not all of them"):
+        Site(**team | {"home": tmp_path / {"home": "copy", "copy": "home"}[goes_on]})

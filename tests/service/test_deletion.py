@@ -6,8 +6,11 @@ from sqlalchemy import func, select, update
 from montbench.client import ApiError
 from montbench.jobs.api.protocol import Outcome
 from montbench.jobs.basics.digests import content_digest
+from montbench.jobs.basics.problems import InvalidInputError
+from montbench.jobs.spec.sweep import expand_job
 from montbench.service.database.tables import ArtifactRow, JobRow, LogRow, SourceRow, SweepRow, TaskRow
 from montbench.service.removals.uploads import prune_uploads
+from montbench.service.submissions import intake
 from support import quick
 from support.command import montbench
 from support.showcase import with_a_regression
@@ -81,11 +84,10 @@ def test_a_late_report_for_a_deleted_task_is_not_taken_for_the_next(sqlite_site)
     sqlite_site.client.cancel_job(job.id)
     sqlite_site.client.delete_job(job.id)
     sqlite_site.client.submit_job(JOB | {"k": 4})
-    fresh = hand.claim()
-    assert (fresh.task, fresh.attempt) == (stale.task, stale.attempt)
+    assert hand.claim().task > stale.task
 
-    outcome = Outcome(attempt=stale.attempt, claim=stale.claim, figures=quick.figures(stale))
-    assert refusal(hand.api.finish, stale.task, outcome)[0] == 409
+    outcome = Outcome(attempt=stale.attempt, figures=quick.figures(stale))
+    assert refusal(hand.api.finish, stale.task, outcome)[0] in (404, 409)
 
 
 def test_history_is_kept_unless_an_admin_insists(open_site, tmp_path):
@@ -128,6 +130,17 @@ def test_only_unused_uploads_are_deleted(site):
     assert refusal(site.client_for("bob").delete_source, content_digest(new))[0] == 403
     site.client.delete_source(content_digest(new))
     assert site.client.upload_sources([new]) == 1
+
+
+def test_a_job_is_not_stored_without_an_upload_that_was_deleted_meanwhile(sqlite_site):
+    sqlite_site.client.upload_sources([source := b"module top; endmodule"])
+    design = {"top": "top", "sources": ["a.v"], "files": {"a.v": content_digest(source)}}
+    submission = intake.prepare(sqlite_site.service, expand_job({"design": design}), "ada")
+    sqlite_site.client.delete_source(content_digest(source))
+
+    with pytest.raises(InvalidInputError, match="has been deleted"):
+        intake.submit(sqlite_site.service, submission, as_sweep=False)
+    assert list(sqlite_site.client.jobs()) == []
 
 
 def test_the_command_deletes_a_job_or_a_sweep(sqlite_site):

@@ -167,3 +167,29 @@ def test_a_lease_expires_although_the_clock_was_set_back(open_site):
 
     assert site.client.wait(job, timeout=60).status == "succeeded"
     assert statuses(site) == {"killed": "offline", "other": "online"}
+
+
+def test_a_failing_worker_that_is_left_alone_tries_its_own_tasks_again(open_site):
+    site = open_site(lease_s=2)
+    bad, good = site.hand(name="bad"), site.hand(name="good")
+    site.client.submit_sweep(JOB | {"k": [4, 8, 16]})
+    for _ in range(3):
+        good.api.announce(good.id, good.info)
+        bad.finish(bad.claim(), **FAULT)
+    good.api.sign_off(good.id)
+
+    bad.finish(eventually(bad.claim))
+    bad.do()
+
+    assert {job.status for job in site.client.jobs()} == {"succeeded"}
+
+
+def test_a_cancelled_job_loses_withdrawn_figures_and_stays_cancelled(sqlite_site):
+    job = sqlite_site.client.submit_job(JOB | {"seeds": 2})
+    sqlite_site.hand().do(3)
+    assert sqlite_site.client.cancel_job(job.id).runs[0].fmax_mhz
+
+    assert sqlite_site.client.withdraw(worker="hand").jobs == 0
+
+    after = sqlite_site.client.job(job.id)
+    assert after.status == "cancelled" and not any(run.fmax_mhz for run in after.runs)

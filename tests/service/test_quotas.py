@@ -85,3 +85,20 @@ def test_the_commands(tmp_path):
     assert "has top_priority=-5 max_unfinished=50." in changed.stderr
     entries = json.loads(montbench("audit", "--last", 2, "--format", "json", home=tmp_path).stdout)
     assert [entry["action"] for entry in entries] == ["prune", "PATCH /api/v1/tokens/ci/limits"]
+
+
+def test_no_schedule_and_no_deletion_leads_round_a_limit(sqlite_site):
+    ada, admin = limited(sqlite_site, max_unfinished=1, max_per_day=2), sqlite_site.client
+    admin.create_schedule("theirs", "0 2 1 1 *", sweep=JOB)
+    ada.create_schedule("own", "0 2 1 1 *", sweep=JOB)
+    run = ada.run_schedule("own")
+    ada.delete_schedule("own")
+
+    assert refusal(ada.submit_job, JOB)[0] == refusal(ada.run_schedule, "theirs")[0] == 429
+    ada.cancel_sweep(run.sweep)
+    job = ada.submit_job(JOB)
+    assert refusal(ada.retry_sweep, run.sweep)[0] == 429
+    ada.cancel_job(job.id)
+    ada.delete_job(job.id)
+    assert "2 jobs from the last 24 hours" in refusal(ada.submit_job, JOB)[1]
+    assert admin.run_schedule("theirs").sweep

@@ -193,3 +193,15 @@ def test_a_bucket_that_refuses_is_named_and_no_file_is_given_up(bucket, tmp_path
             site.client.artifact(job.id, NETLIST)
         assert site.http.get("/healthz").status_code == 503
         assert site.client.submit_job(JOB).cached
+
+
+def test_retries_do_not_count_as_losses_of_a_file(sqlite_site):
+    job = sqlite_site.client.submit_job(JOB)
+    sqlite_site.hand().do(2)
+    for _ in range(6):
+        sqlite_site.client.cancel_job(job.id)
+        sqlite_site.client.retry_job(job.id)
+    spoil(sqlite_site, digest_of_artifact(sqlite_site, job))
+    sqlite_site.worker()
+
+    assert sqlite_site.client.wait(job, timeout=60).status == "succeeded"

@@ -221,8 +221,9 @@ class Postgres(Process):
         super().kill()
         eventually(lambda: not any(map(alive, backends)))
 
-    def new_database(self, name=None):
+    def new_database(self, name=None, like="template1"):
+        """`like` is the name or the URL of a database to copy."""
         name = name or f"test_{uuid4().hex}"
         with psycopg.connect(f"{self.server_url}/postgres", autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name}")
+            connection.execute(f"CREATE DATABASE {name} TEMPLATE {like.rpartition('/')[2]}")
         return f"{self.server_url}/{name}"

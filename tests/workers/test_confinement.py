@@ -1,5 +1,6 @@
 """Native tools that handle an uploaded design reach only their task's folder, and cannot fill the disk."""
 
+import os
 import socket
 import sys
 
@@ -93,3 +94,10 @@ def test_a_vast_port_is_refused_before_its_netlist_is_worked_on(tmp_path, bits, 
     wide = f"module top (input [{bits - 1}:0] a, output [{bits - 1}:0] q); assign q = a; endmodule"
 
     assert message in refusal(tmp_path, {"top.v": wide})
+
+
+def test_the_worker_opens_no_pipe_that_a_tool_leaves(tmp_path):
+    os.mkfifo(tmp_path / "report")
+
+    with pytest.raises(StageError, match="is not a plain file"):
+        Workspace(tmp_path, untrusted=True).read("report")

@@ -1,6 +1,6 @@
 """Runs a native program that can reach only what it is given. It uses Linux's Landlock.
 
-Usage: confinement.py REACH PROGRAM [ARGUMENT ...]. The program keeps the console that it inherits.
+Usage: confinement.py REACH HOME PROGRAM [ARGUMENT ...]. The program keeps the console that it inherits.
 """
 
 import ctypes
@@ -61,8 +61,9 @@ def why_not() -> str | None:
     return None if landlock_version() else "It takes Linux 5.13 or later, with Landlock."
 
 
-def command(reach: Reach, program: tuple[str, ...]) -> tuple[str, ...]:
-    return (sys.executable, "-P", "-S", __file__, json.dumps(reach), *program)
+def command(reach: Reach, program: tuple[str, ...], home: os.PathLike[str] | str = "") -> tuple[str, ...]:
+    """Only the program gets `home`. It can write there, so no unconfined process may take its settings from it."""
+    return (sys.executable, "-P", "-S", __file__, json.dumps(reach), os.fspath(home), *program)
 
 
 def restrict(reach: Reach) -> None:
@@ -94,7 +95,7 @@ def restrict(reach: Reach) -> None:
 if __name__ == "__main__":
     try:
         restrict(Reach(*json.loads(sys.argv[1])))
-        os.execvp(sys.argv[2], sys.argv[2:])
+        os.execvpe(sys.argv[3], sys.argv[3:], os.environ | ({"HOME": sys.argv[2]} if sys.argv[2] else {}))
     except OSError as error:
-        print(f"{sys.argv[2]}: {error.strerror}. It is confined; {MAY_READ} can name more folders.", file=sys.stderr)
+        print(f"{sys.argv[3]}: {error.strerror}. It is confined; {MAY_READ} can name more folders.", file=sys.stderr)
         sys.exit(_NOT_STARTED)

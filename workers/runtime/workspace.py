@@ -87,6 +87,9 @@ class Workspace:
         path = self.folder / name
         if self.untrusted and not path.resolve().is_relative_to(self.folder.resolve()):
             raise StageError("tool", f"{name} is a link that leads out of the task's folder.")
+        # Opening a pipe would wait for ever.
+        if self.untrusted and path.exists() and not (path.is_file() or path.is_dir()):
+            raise StageError("tool", f"{name} is not a plain file.")
         return path
 
     @property
@@ -139,8 +142,7 @@ class Workspace:
         environment |= {"LC_ALL": "C", "TMPDIR": str(self.folder), **tool.environment}
         program = tool.command
         if tool.reach is not None and self.confines:
-            program = confinement.command(reach.in_folder(self.folder, program[0], tool.reach), program)
-            environment["HOME"] = str(self.folder)
+            program = confinement.command(reach.in_folder(self.folder, program[0], tool.reach), program, self.folder)
         limits = (str(self.memory_mb), str(self.disk_mb), str(self.folder.absolute()))
         command = [sys.executable, "-P", guard.__file__, *limits, *program, *arguments]
         decoder = codecs.getincrementaldecoder("utf-8")(errors="replace")

@@ -11,7 +11,9 @@ _SERIAL = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
 
 def upgrade() -> None:
     optional = {
-        "identity": {"store": sa.Text()},
+        "identity": {"store": sa.Text(), "store_place": sa.Text(), "last_deleted_task": _SERIAL},
+        "jobs": {"charged_to": sa.Text()},
+        "schedules": {"changed_by": sa.Text()},
         "tasks": {"reporter": sa.Text()},
         "logs": {"packed": sa.LargeBinary()},
         "sources": {"uploader": sa.Text(), "uploaded_at": sa.Double()},
@@ -24,7 +26,6 @@ def upgrade() -> None:
     for name in ("faults", "faults_in_a_row"):
         op.add_column("workers", sa.Column(name, _SERIAL, nullable=False, server_default="0"))
     op.create_index("ix_sources_uploader", "sources", ["uploader"])
-    op.create_index("ix_jobs_submitted", "jobs", ["submitter", "created_at"])
     op.drop_index("ix_tasks_claim_key", "tasks")
     for column, unique in (("claim_key", True), ("cached_from", False)):
         given = sa.text(f"{column} IS NOT NULL")
@@ -42,4 +43,13 @@ def upgrade() -> None:
         sa.Column("status", _SERIAL),
         sa.PrimaryKeyConstraint("serial", name="pk_audit"),
     )
+    op.create_table(
+        "charges",
+        sa.Column("serial", _SERIAL, nullable=False),
+        sa.Column("token", sa.Text(), nullable=False),
+        sa.Column("at", sa.Double(), nullable=False),
+        sa.Column("jobs", _SERIAL, nullable=False),
+        sa.PrimaryKeyConstraint("serial", name="pk_charges"),
+    )
+    op.create_index("ix_charges_token", "charges", ["token"])
     op.create_table("reserve", sa.Column("filler", sa.String(400)))
