@@ -49,7 +49,7 @@ def built_in_caller(service: Service, secret: str) -> Caller | None:
 
 def stored_caller(service: Service, secret: str) -> Caller | None:
     row = service.database.one_row(_CALLER, {"digest": text_digest(secret)})
-    return row and Caller(*row)
+    return Caller(*row) if row else None
 
 
 def any_token(service: Service) -> bool:

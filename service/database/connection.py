@@ -11,8 +11,8 @@ from sqlalchemy import (
     Connection,
     Double,
     Engine,
+    Executable,
     Row,
-    Select,
     create_engine,
     event,
     exc,
@@ -60,7 +60,7 @@ class Database:
         with self._writer, Session(self.engine, expire_on_commit=False) as session, session.begin():
             yield session
 
-    def one_row(self, query: Select[Any], values: dict[str, Any]) -> Row[Any] | None:
+    def one_row(self, query: Executable, values: dict[str, Any]) -> Row[Any] | None:
         """For a query that many requests make: it needs no session and no transaction."""
         with self._single.connect() as connection:
             return connection.execute(query, values).first()

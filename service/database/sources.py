@@ -14,4 +14,4 @@ def source_content(database: Database, digest: str) -> bytes | None:
     row = database.one_row(_CONTENT, {"digest": digest})
     if row and content_digest(row.content) != digest:
         raise GoneError(f"The stored source {digest} is damaged. Run `montbench fsck --repair`, and submit it again.")
-    return row and row.content
+    return row.content if row else None
