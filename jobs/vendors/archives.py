@@ -120,7 +120,9 @@ def _from_zip(archive: IO[bytes], most_mb: int) -> dict[str, bytes]:
         # To see how a file begins, bzip2 unpacks a whole block of it.
         blocks = (member for member in members if member.compress_type == zipfile.ZIP_BZIP2)
         if sum(m.file_size if m.file_size < HEAD_BYTES else _BZIP2_BLOCK for m in blocks) > most_mb << 20:
-            raise _too_large("The archive unpacks to", most_mb, MOST_MB)
+            raise refusal(
+                "The archive has too many files that are packed with bzip2. Pack it as a plain zip or as tar."
+            )
         entries = (Entry(member.filename, member.file_size, partial(_open, folder, member)) for member in members)
         return wanted_files(entries, most_mb)
 

@@ -11,8 +11,11 @@ from .tokens import limits_of
 _DAY_S = 86_400
 
 
-def check_quota(session: Session, token: str, priority: int, jobs: int, new: bool = True) -> None:
-    """Refuses these jobs if they would pass a limit. Those that are not `new` are being retried."""
+def check_quota(session: Session, token: str, priority: int, jobs: int, new: bool = True, stored: int = 0) -> None:
+    """Refuses these jobs if they would pass a limit. Those that are not `new` are being retried.
+
+    Of an import's jobs, `stored` are in the database by now, and so are counted as unfinished already.
+    """
     limits = limits_of(session, token)
     if limits.top_priority is not None and priority > limits.top_priority:
         raise ForbiddenError(
@@ -21,7 +24,7 @@ def check_quota(session: Session, token: str, priority: int, jobs: int, new: boo
     if limits.max_unfinished is not None:
         own = func.coalesce(JobRow.charged_to, JobRow.submitter) == token
         unfinished = select(func.count()).where(own, JobRow.finished_at.is_(None))
-        _check_count(session, token, jobs, limits.max_unfinished, unfinished, "unfinished jobs")
+        _check_count(session, token, jobs - stored, limits.max_unfinished, unfinished, "unfinished jobs")
     if limits.max_per_day is not None and new:
         lately = select(func.sum(ChargeRow.jobs)).where(ChargeRow.token == token, ChargeRow.at > now(session) - _DAY_S)
         _check_count(session, token, jobs, limits.max_per_day, lately, "jobs from the last 24 hours")

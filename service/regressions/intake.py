@@ -55,6 +55,10 @@ def submit_check(service: Service, wanted: CheckRequest, submitter: str, key: st
             raise invalid("series", wanted.series[0], "is not in this sweep")
     _check_names(candidate.jobs)
     base, problem = _bases(service, wanted, baseline, candidate)
+    if base and len({(job.series_key, job.branch) for job in candidate.jobs}) > len(
+        {j.series_key for j in candidate.jobs}
+    ):
+        raise invalid("baseline", baseline, "cannot serve several branches of one design; check each by itself")
     with service.database.write() as session:
         sweep_id = store(session, service, candidate, True, key)
         if sweep_id != candidate.jobs[0].sweep_id:

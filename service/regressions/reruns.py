@@ -30,7 +30,7 @@ def queue_reruns(session: Session, service: Service, check: CheckRow, requests: 
     first = session.scalars(select(JobRow).where(JobRow.sweep_id == check.sweep_id).limit(1)).one()
     plan = SweepPlan(name=f"More seeds for check {check.id}", auxiliary=True, priority=first.priority)
     jobs = [_rerun(session, request) for request in requests.values()]
-    submission = Submission(plan, first.submitter, jobs, limited=False)
+    submission = Submission(plan, first.submitter, jobs, limited=False, charged_to=first.charged_to)
     check.added_sweeps = [*check.added_sweeps, store(session, service, submission, as_sweep=True)]
     check.asked = check.asked | {key: [*check.asked.get(key, ()), *one.seeds] for key, one in requests.items()}
     check.added_at = now(session)

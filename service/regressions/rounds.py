@@ -65,7 +65,8 @@ def end_check(service: Service, serial: int, status: str, problem: str | None = 
             if problem and check.schedule:
                 subject = f"The run of {check.schedule} could not be checked for regressions"
                 notify(session, RUN_FAILED, subject, [problem], {"check": check.id, "schedule": check.schedule})
-    control.cancel(service, jobs_of(check))
+    if check.status == status:
+        control.cancel(service, jobs_of(check))
 
 
 def _unfinished(session: Session, which: ColumnElement[bool]) -> bool:
@@ -110,7 +111,7 @@ def _judge(service: Service, serial: int) -> None:
     with service.database.write() as session:
         serialise(session, VERDICTS_LOCK)
         check = session.get_one(CheckRow, serial)
-        if _stamp(session, check) != stamp or _name_deleted_jobs(session, conclusions):
+        if _stamp(session, check) != stamp or _rest_on_deleted_jobs(session, conclusions):
             return
         if requests:
             queue_reruns(session, service, check, requests)
@@ -120,7 +121,7 @@ def _judge(service: Service, serial: int) -> None:
     service.wakeups.ring()
 
 
-def _name_deleted_jobs(session: Session, conclusions: Sequence[Conclusion]) -> bool:
+def _rest_on_deleted_jobs(session: Session, conclusions: Sequence[Conclusion]) -> bool:
     levels = [one.level for one in conclusions if one.level]
     named = {job for level in levels for job in (*level.marks.values(), *level.latest.values())}
     named |= {job for one in conclusions for row in one.opened for job in (row.before_job, row.mark_job) if job}

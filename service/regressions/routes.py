@@ -61,7 +61,7 @@ def get_check(service: ServiceDep, check_id: str) -> SweepCheck:
 
 @router.post("/checks/{check_id}/cancel", dependencies=[SUBMIT])
 def cancel_check(service: ServiceDep, check_id: str) -> SweepCheck:
-    """Stops a check and all its sweeps. One that has finished gets 409."""
+    """Stops a check and all its sweeps. One that has succeeded or failed gets 409."""
     with service.database.read() as session:
         serial = queries.find_check(session, check_id).serial
     end_check(service, serial, CANCELLED)

@@ -71,6 +71,7 @@ def _delete(service: Service, which: ColumnElement[bool], sweep_id: str | None, 
     freed = with_room(service, drop_rows, ending) + drop_if_unnamed(service, digests)
     if service.room.postgresql_is_full:
         service.room.reclaim("logs", "artifacts", "tasks", "jobs")
+    service.room.keep_reserve()
     return Deleted(jobs=count, files=freed.files, size=freed.size)
 
 

@@ -57,7 +57,9 @@ def _forget(service: Service, days: float) -> Pruned:
     pruned = with_room(service, partial(_drop_rows, service, old, days), old)
     service.room.reclaim("logs", "artifacts")
     _uncache_failures(service, old)
-    return pruned + drop_if_unnamed(service, digests)
+    pruned += drop_if_unnamed(service, digests)
+    service.room.keep_reserve()
+    return pruned
 
 
 def _used(session: Session, days: float) -> set[int]:

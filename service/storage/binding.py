@@ -60,7 +60,8 @@ class Binding:
         here = {"database": self._database.description, "instance": instance}
         moved = own.store_place not in (None, place)
         if marked and marked.id == own.id:
-            if marked.instance not in (None, instance):
+            same_file = self._database.is_sqlite and marked.database == self._database.description
+            if marked.instance not in (None, instance) and not same_file:
                 raise self._is_a_copy(marked)
             if own.store and marked.store == own.store and not moved:
                 return marked.model_copy(update=here)

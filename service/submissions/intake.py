@@ -69,8 +69,7 @@ def store(session: Session, service: Service, submission: Submission, as_sweep: 
     if key and (earlier := _remember(session, submitter, key, _request_digest(plan, as_sweep), target)):
         return earlier
     if submission.limited:
-        # An import's jobs are stored by now, and so counted already.
-        check_quota(session, payer, plan.priority, sum(job not in session for job in jobs))
+        check_quota(session, payer, plan.priority, len(jobs), stored=sum(job in session for job in jobs))
         charge(session, payer, len(jobs))
     if as_sweep:
         skipped = [item.model_dump() for item in plan.skipped]

@@ -88,6 +88,6 @@ def test_a_full_postgresql_volume_shows_and_can_be_pruned(folder):
             assert "Dropped 45 files" in montbench("prune", "--days", 0, **settings).stdout
 
             eventually(lambda: site.http.get("/healthz").status_code == 200, seconds=20)
-            # The logs took 9 MB.
-            assert shutil.disk_usage(volume).free > 6 * 2**20
+            # The logs took 9 MB, and 2 MB are set aside again.
+            assert shutil.disk_usage(volume).free > 4 * 2**20
             assert len(site.client.results()) == 9

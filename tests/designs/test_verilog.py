@@ -207,3 +207,10 @@ def test_a_vendors_ip_is_a_black_box_for_its_tool_alone(tmp_path, suffix):
 
     assert (figures.top.clocks, figures.untimed) == (("sys",), None)
     assert "mult_gen_0 is in none of the sources" in refusal(tmp_path, files)
+
+
+def test_a_case_that_becomes_a_memory_of_one_bit(tmp_path):
+    arms = " ".join(f"4'd{index}: odd = {index.bit_count() % 2};" for index in range(16))
+    body = f"reg odd; reg [3:0] at = 0; always @(posedge clk) at <= 7; always @* case (at) {arms} endcase"
+
+    assert output_of(elaborated(tmp_path, {"top.v": top("odd", body)})[1]) == 1

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from montbench.client.connection import Connection
 from montbench.jobs.api.protocol import Identity
 from montbench.jobs.catalogue.boards import AttachedBoard
 from montbench.jobs.vendors.archives import pack
@@ -21,7 +22,7 @@ from support.quick import QuickToolkit
 from support.repositories import Repo
 from support.servers import environment
 from support.showcase import with_a_regression
-from support.site import JOB, Site
+from support.site import JOB, Hand, Site
 
 OWN_ADDRESS = re.compile(r"(http://127.0.0.1|localhost):8000")
 # These pages are about a machine without a service.
@@ -63,10 +64,13 @@ def prepare(page, site, repo):
     if page == "regressions.md":
         known["ID"] = with_a_regression(site, repo.folder, "my-core").id
         repo.git("tag", "v1.2", "HEAD~1")
+    if page == "workers.md":
+        site.client.submit_job(JOB)
+        Hand(Connection(site.url, site.client.create_token("lab-1", "worker").secret), "1.0", {}).do()
     site.worker(toolkit=Toolkit(), slots=2)
     known.setdefault("ID", site.run_sweep(k=[8, 16]).id)
     if page in LOCAL:
-        montbench("token", "create", "someone", "--role", "read", home=repo.folder.with_name("home"))
+        montbench("token", "create", "ada", "--role", "read", home=repo.folder.with_name("home"))
     reports = vendor_reports.vivado(run := vendor_reports.Run("xc7a35tcpg236-1"))
     reports["core_utilization.rpt"] = vendor_reports.vivado_utilization(run, cells="u_mult").encode()
     reports = vendor_reports.inside("core.runs/impl_2", reports)

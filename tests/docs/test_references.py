@@ -56,7 +56,8 @@ def test_every_page_command_and_setting_is_listed():
 
 
 def test_the_sweeps_expand():
-    documents = [yaml.safe_load(block) for page in PAGES for block in blocks(page, "yaml")]
+    # One that merges an anchor is a piece of another file.
+    documents = [yaml.safe_load(block) for page in PAGES for block in blocks(page, "yaml") if "<<: *" not in block]
     sweeps = [one for one in documents if isinstance(one, dict) and one.keys() & {"algorithm", "design", "matrix"}]
 
     assert len(sweeps) > 5

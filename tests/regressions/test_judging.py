@@ -89,3 +89,27 @@ def test_a_cancelled_baseline_is_not_told_as_a_cancelled_job():
 
     assert (verdict.verdict, verdict.failure) == ("inconclusive", None)
     assert verdict.note == "The baseline has no figures to compare with. Its job was cancelled."
+
+
+def test_an_accepted_loss_that_was_undone_does_not_cover_the_next():
+    undone, later = replace(facts(3), subject=FIRST.subject), facts(4)
+    samples = {FIRST: {"luts": [100]}, SECOND: {"luts": [120]}, undone: {"luts": [100]}, later: {"luts": [115]}}
+    finding = judged(SECOND, samples, last_result=FIRST).verdict.findings[0]
+    cause = Cause(before=None, after=Side(job=SECOND.id, source=SECOND.source), commits=[])
+    accepted = replace(KnownRegression("old", True, finding, cause, FIRST, SECOND, mark=FIRST), acceptance="Fine.")
+
+    judgement = judged(later, samples, regressions=[accepted], latest={"luts": undone}, marks={"luts": undone})
+
+    assert not judgement.verdict.passed and len(judgement.outcomes["luts"].opened) == 1
+
+
+def test_drift_starts_afresh_when_the_mark_cannot_be_built_any_more():
+    def points(design, setup):
+        samples = {} if design is FIRST and setup is not FIRST else {"luts": [1000]}
+        return Point(design.id, samples, frozenset(), circuit=design.id)
+
+    state = SeriesState("check", "series", THIRD, SHOWN, Rules(), True, latest={"luts": SECOND}, marks={"luts": FIRST})
+
+    judgement = judge_series(state, points)
+
+    assert (judgement.verdict.verdict, judgement.outcomes["luts"].mark) == ("unchanged", SECOND)

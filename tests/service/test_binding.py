@@ -172,3 +172,14 @@ def test_a_copy_of_the_store_that_has_fallen_behind_is_refused(team, tmp_path, g
 
     with pytest.raises(ForeignFolderError, match="or not all of them"):
         Site(**team | {"home": tmp_path / {"home": "copy", "copy": "home"}[goes_on]})
+
+
+def test_the_store_of_a_sqlite_file_may_be_moved_away_from_it(tmp_path):
+    url = f"sqlite:///{tmp_path}/home/montbench.sqlite"
+    with Site(home=tmp_path / "home", database_url=url) as site:
+        site.worker()
+        job = site.run()
+    shutil.move(tmp_path / "home/artifacts", tmp_path / "disk/artifacts")
+
+    with Site(home=tmp_path / "disk", database_url=url) as site:
+        assert site.client.artifact(job.id, "synthesise/netlist.json")

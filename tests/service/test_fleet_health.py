@@ -186,10 +186,10 @@ def test_a_failing_worker_that_is_left_alone_tries_its_own_tasks_again(open_site
 
 def test_a_cancelled_job_loses_withdrawn_figures_and_stays_cancelled(sqlite_site):
     job = sqlite_site.client.submit_job(JOB | {"seeds": 2})
-    sqlite_site.hand().do(3)
-    assert sqlite_site.client.cancel_job(job.id).runs[0].fmax_mhz
+    sqlite_site.hand().do(4)
+    assert sqlite_site.client.cancel_job(job.id).runs[0].metrics.fmax_mhz
 
     assert sqlite_site.client.withdraw(worker="hand").jobs == 0
 
     after = sqlite_site.client.job(job.id)
-    assert after.status == "cancelled" and not any(run.fmax_mhz for run in after.runs)
+    assert after.status == "cancelled" and not any(run.metrics for run in after.runs)

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import pytest
 
-from montbench.client import ApiError
+from montbench.client import ApiError, Client
 from montbench.jobs.basics.digests import content_digest
 from montbench.jobs.catalogue.devices import find_device
 from montbench.jobs.spec.sweep import expand_sweep
@@ -59,6 +59,15 @@ def test_a_run_is_stored_once_as_imported_with_its_reports(site, folder):
     again = site.client_for("another").import_runs(folder, instance="u_core", branch="main")
     assert (again.sweep, again.jobs[0].id) == (None, job.id)
     assert "imported before" in again.notes[0]
+
+
+def test_an_import_counts_for_the_daily_limit(sqlite_site, folder):
+    secret = sqlite_site.client.create_token("ada", "submit", max_per_day=1).secret
+    with Client(sqlite_site.url, secret) as ada:
+        ada.import_runs(folder, branch="one")
+
+        with pytest.raises(ApiError, match="1 jobs from the last 24 hours"):
+            ada.import_runs(folder, branch="two")
 
 
 def test_with_several_clocks_one_must_be_named(sqlite_site, tmp_path):

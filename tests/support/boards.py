@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from montbench.hdl.sources import sources
+from montbench.jobs.basics.digests import content_digest
 from montbench.jobs.catalogue.boards import boards
 from montbench.jobs.catalogue.devices import find_device
 from montbench.jobs.spec.sweep import expand_job
@@ -61,7 +62,8 @@ def check_order(workspace, order, files, bitstream, vectors=VECTORS):
     script = verification_script(order.contract, vectors)
     simulation = Simulator(workspace, list(files)).verify(script, waveform=False)
     facts = {"modulus": None, "vectors": vectors, "simulation": simulation, "bitstream": bitstream}
-    return BoardOrder(**dict(order) | facts | {"stage": "check"})
+    built = {name: content_digest((workspace.folder / name).read_bytes()) for name in workspace.products}
+    return BoardOrder(**dict(order) | facts | {"stage": "check", "files": order.files | built})
 
 
 def built(folder, board=BREAKOUT, job=SMALL, replaced=None, **changes):

@@ -87,7 +87,7 @@ CASES = {
     "2,000 files at 1,000 points": ("sweeps", _files_times_points, "come to more than 32 MB"),
     "20,000 columns": ("published", _wide_sheet, "more than 200 columns"),
     "a bzip2 zip": ("imports", partial(_bzip2_zip, "vivado.log", 1200 * _MB), "come to more than 64 MB"),
-    "a bzip2 zip that lies": ("imports", partial(_bzip2_zip, "a.bin", 10), "no report"),
+    "a bzip2 zip that lies": ("imports", partial(_bzip2_zip, "a.bin", 10), "longer than its stated size"),
     "a zip of a long log": (
         "imports",
         lambda: _zip("vivado.log", zipfile.ZIP_DEFLATED, _deflated_zeros(1100), 1100 * _MB),

@@ -7,7 +7,7 @@ from montbench.jobs.designs.interface import read_interface
 from montbench.jobs.designs.top import Port, Top
 from montbench.workers.runtime.workspace import StageError
 from montbench.workers.stages.elaborate.adapter import guess_interface, write_adapter
-from support.multipliers import simulated, sweep_of
+from support.multipliers import MULTIPLIERS, simulated, sweep_of
 
 SMALL = {"n_bits": 16, "x": "a", "y": "b", "p": "m", "z": "z", "constants": {"inverse": "-1/p"}}
 STYLES = {
@@ -91,6 +91,17 @@ def test_a_carry_that_random_operands_never_reach_is_caught(tmp_path):
     assert expected == x * y * pow(2, -64, p) % p != got
     assert "results are wrong" in found.message
     assert (tmp_path / "waveform.vcd").stat().st_size
+
+
+def test_a_bit_of_the_result_above_the_word_bus_is_not_passed_over(tmp_path):
+    spare = "output wire [WIDTH:0] wider,\n  output reg  [WIDTH-1:0] result,"
+    text = (MULTIPLIERS / "wide/mont_wide.v").read_text()
+    edited = text.replace("output reg  [WIDTH-1:0] result,", spare)
+    edited = edited.replace("endmodule", "assign wider = {&result[1:0], result};\nendmodule")
+
+    found = failure(tmp_path, "wide", sweep_of("wide", z="wider"), ("mont_wide.v", text, edited))
+
+    assert found.kind == "wrong_result" and "has a bit set above its lowest 64" in found.message
 
 
 def test_results_that_are_off_by_a_power_of_two_name_the_right_r(tmp_path):

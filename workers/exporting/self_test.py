@@ -65,7 +65,8 @@ def _subjects(part: str | None) -> list[tuple[VendorToolchain, Device]]:
             reasons.append(str(error))
             continue
         subjects += [(toolchain, device) for device in devices if device.family in identity.families][:1]
-        reasons.append(f"{toolchain.name} {identity.tools[toolchain.name]} does not support {devices[0].name}.")
+        tried = part or " or ".join(toolchain.specimen_parts)
+        reasons.append(f"{toolchain.name} {identity.tools[toolchain.name]} does not support {tried}.")
     if not subjects:
         raise StageError("infrastructure", f"There is no vendor tool to test. {' '.join(reasons)}")
     return subjects

@@ -68,6 +68,9 @@ class _MetricJudge:
         outcome.mark = mark = (fixed[0].mark or job) if fixed else (outcome.mark or previous or job)
         drift = None if mark in (job, previous) else self._against(mark)
         drift = drift and drift.model_copy(update={"drift": True})
+        if drift and drift.before is None and (mark.imported or self._comparison.measured_again(mark)):
+            # These tools cannot measure the mark, so drift starts afresh.
+            outcome.mark, drift = previous or job, None
         for before, finding in ((previous, step), (mark, drift)):
             if finding and finding.verdict == REGRESSED:
                 finding = self._as_regression(before, finding)
@@ -108,6 +111,8 @@ class _MetricJudge:
         self.outcome.cause = self.outcome.cause or known.cause
         finding = self._against(known.before) or known.finding
         note = "Reported before, and neither fixed nor accepted."
+        if finding.before is None and self._metric not in CONDITIONS:
+            note = "Reported before. These tools cannot measure its baseline, so only accepting it can close it."
         return finding.model_copy(
             update={"verdict": REGRESSED, "regression": known.id, "note": note, "drift": known.finding.drift}
         )
@@ -143,5 +148,8 @@ class _MetricJudge:
         same_start = known.before is not None and known.before.subject == before.subject
         if known.after.subject == self._state.job.subject:
             return same_start or not known.acceptance
+        # A history that is back at its start has undone the accepted loss, so this is another.
+        if known.acceptance and self._state.in_history:
+            return False
         further = self._against(known.after) if known.in_scope and same_start else None
         return further is not None and further.verdict != REGRESSED

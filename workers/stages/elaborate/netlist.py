@@ -109,7 +109,9 @@ def cleaned(netlist: Netlist) -> Json:
             port = _port_namer(kind, netlist.modules[kind], names[kind])
         elif not netlist.is_box(kind) and not _CIRCUIT.fullmatch(kind):
             raise source_error(f"{place_of(cell)}the design has a {kind} cell, which is not part of any circuit.")
-        parameters = {} if kind in names else {key: v for key, v in cell["parameters"].items() if v != UNSET}
+        given = {} if kind in names else cell["parameters"]
+        # On one of Yosys's own cells, the same text is a bit without a value.
+        parameters = {key: value for key, value in given.items() if value != UNSET or not netlist.is_box(kind)}
         return {
             "type": titles.get(kind) or (_plain_word(kind) if netlist.is_box(kind) else kind),
             "parameters": {_plain_word(key): _parameter(key, value, local) for key, value in parameters.items()},

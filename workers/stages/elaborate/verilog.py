@@ -138,6 +138,8 @@ def _flat_options(sources: Sources, top: str, params: Mapping[str, str]) -> str:
     unit = find_module(sources.units, top)
     if unknown := [name for name in params if unit and name not in unit.parameters]:
         raise _explained(sources, top, [f"{_ALL}:1: {top} has no parameter {unknown[0]}."])
+    if quoted := [name for name, value in params.items() if '"' in value and "'" in value]:
+        raise source_error(f"params.{quoted[0]}: this design cannot be given a string with an apostrophe.")
     given = "".join(
         f"-G '{name}={value}'\n" if '"' in value else f'-G "{name}={value}"\n' for name, value in params.items()
     )

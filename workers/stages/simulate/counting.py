@@ -25,7 +25,7 @@ class Counting:
 
     @property
     def uncounted(self) -> int:
-        """How many of those clocks are no cycles. A product takes at least one."""
+        """How many of those clocks are no cycles. The slowest product keeps at least one."""
         idle = [self._works_in_first_clock, self.structure.logic_behind].count(False)
         # The adapter works on rising edges, and so misses half a clock at each end that has a falling one.
         if self.structure.falling_edge:

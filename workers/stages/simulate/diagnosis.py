@@ -52,7 +52,14 @@ def _hint(trace: Trace, interface: Interface) -> str:
         cause = f"with R = 2^{exponent}" if exponent != contract.r_exponent else f"if they may reach {bound}p"
         return f"All {len(results)} results would be right {cause}: set {' and '.join(settings)}."
     wrong = [case for case in results if _is_wrong(contract, *case)]
-    if all(p.bit_length() < contract.n_bits for p, *_ in wrong):
+    bus_bits = WORD_BITS * contract.result_words
+    if any(got == 2**bus_bits - 1 for *_, got in wrong):
+        return (
+            f"A result is shown as all ones if `z` has a bit set above its lowest {bus_bits}. Raise `output_bound`, or "
+            "give `z` as the slice that holds the result."
+        )
+    tried_full_width = any(p.bit_length() == contract.n_bits for p, *_ in results)
+    if tried_full_width and all(p.bit_length() < contract.n_bits for p, *_ in wrong):
         return "Only moduli shorter than `n_bits` fail. If the design is not meant for them, set `full_width: true`."
     if len(wrong) == len(results) and interface.latency is not None:
         return "No result is right: is `latency` exactly the clocks from the operands to the result?"

@@ -99,8 +99,11 @@ def _place(workspace: Workspace, order: BitstreamOrder, build: BoardBuild) -> st
         allowed = [limit.mhz / mhz for limit in limits_in_use(order.device, cells)]
         share = min([_timing_share(workspace, build), *allowed])
         if share >= 1:
-            untimed = family.dsp not in family.timed and any(cell["type"] == family.dsp for cell in cells)
-            return f"nextpnr does not time paths through the multipliers of {order.device.name}." if untimed else None
+            kinds = {cell["type"] for cell in cells} & {family.dsp, "ICESTORM_SPRAM", "ALU54B"}
+            blocks = " and ".join(
+                sorted("multipliers" if kind == family.dsp else kind for kind in kinds - family.timed)
+            )
+            return f"nextpnr does not time paths through the {blocks} of {order.device.name}." if blocks else None
         best = max(best, share)
         if share < 1 - _NEAR_MISS:
             break

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import count
+from math import isclose
 
 from ....jobs.designs.top import Edge
 from ....jobs.designs.waveform import Waveform
@@ -59,12 +60,19 @@ class Clocking:
                 return spacing_ns * self.waveforms[clock].period_ns / declared[clock].period_ns
         return spacing_ns
 
+    def keep_their_ratio(self, *clocks: str) -> bool:
+        """Whether the target has changed the periods of both of these declared clocks, or of neither."""
+        return isclose(
+            *(self.waveforms[clock].period_ns / self.constraints.clocks[clock].period_ns for clock in clocks)
+        )
+
 
 def _common_step(*periods_ns: float) -> float:
     """The longest time of which both periods are multiples."""
     short, long = sorted(periods_ns)
     return next(
-        short / longs
+        # From the longer period, whose rounding counts for less.
+        long / shorts
         for longs in count(1)
         if abs(longs * long - (shorts := round(longs * long / short)) * short) <= (longs + shorts) * _ROUNDING_NS
     )

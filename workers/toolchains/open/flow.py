@@ -151,10 +151,10 @@ def _area_by_module(workspace: Workspace, order: SynthesisOrder, options: list[s
     limit_s = min(workspace.time_limit_s, 120 + 4 * (time.monotonic() - workspace.started))
     try:
         steps.run_yosys(replace(workspace, time_limit_s=limit_s), [*script, "write_json hierarchy.json"], "hierarchy")
+        netlist = json.loads(workspace.read("hierarchy.json"))
     except StageError as error:
         workspace.log(f"There is no area by module. {error}\n")
         return {}
-    netlist = json.loads(workspace.read("hierarchy.json"))
     return instance_areas(netlist, order.top.module, FAMILIES[order.device.family].resource_of)
 
 

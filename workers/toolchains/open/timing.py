@@ -144,6 +144,11 @@ class Timing:
         for path, spacing_ns in self._crossings():
             clocks = (path.launch.clock, path.capture.clock)
             between = " and ".join(sorted(clocks))
+            if spacing_ns and not self.clocking.keep_their_ratio(*clocks):
+                yield (
+                    f"The target changes the period of only one of {between}. The paths between them are timed as if"
+                    " both had changed in proportion, and not at the periods shown."
+                )
             if not spacing_ns:
                 yield (
                     f"Paths between {between} are not timed, since nothing says how the clocks are related. If they"

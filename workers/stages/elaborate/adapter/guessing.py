@@ -103,7 +103,7 @@ def _width(data: Mapping[str, Port], params: Mapping[str, Value]) -> tuple[str, 
 
 def _handshake(controls: Mapping[str, Port], serial: bool) -> dict[str, str]:
     mapped = {role: port.name for role, port in controls.items()}
-    if re.search(r"(rst|reset)_?[nb]|n_?(rst|reset)", mapped.get("reset", "").lower()):
+    if re.search(r"(rst|reset)_?[nb]|(?<!i)n_?(rst|reset)", mapped.get("reset", "").lower()):
         mapped["reset"] = f"not {mapped['reset']}"
     busy = mapped.pop("busy", None)
     if "start" in mapped and not serial:

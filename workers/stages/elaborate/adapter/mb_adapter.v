@@ -68,6 +68,8 @@ module mb_adapter #(
   wire [32*CONSTANT_WORDS-1:0] constant;
   wire [GATHERED-1:0]          gathered;
   wire [GATHERED+RESULT-1:0]   padded = {{RESULT{1'b0}}, gathered};
+  // A number that is too long for the bus reads as all ones, which no right result is.
+  wire [RESULT-1:0]            result = padded[RESULT-1:0] | {RESULT{|padded[GATHERED+RESULT-1:RESULT]}};
 
   // The multiplier is reset for 16 clocks, and then left alone for 8.
   wire resetting = rst_i || settling_q != 0;
@@ -116,7 +118,7 @@ module mb_adapter #(
   ) u_store (
     .clk_i(clk_i), .rst_i(resetting), .write_i(in_valid_i && in_ready_o), .select_i(in_sel_i), .word_i(in_data_i),
     .begun_i(begun), .started_i(ready_o), .feedback_i(feedback_i), .finished_i(finished_q),
-    .result_i(padded[RESULT-1:0]), .busy_o(storing), .out_valid_o(stored_valid), .out_ready_i(out_ready_i),
+    .result_i(result), .busy_o(storing), .out_valid_o(stored_valid), .out_ready_i(out_ready_i),
     .out_data_o(stored_data), .x_o(x), .y_o(y), .p_o(p), .constant_o(constant)
   );
 
@@ -124,7 +126,6 @@ module mb_adapter #(
   wire        queued_valid;
   wire [31:0] queued_data;
   wire        launching = offer && (SEPARATE_START != 0 || user_in_address_o == 0);
-  wire        unused    = |padded[GATHERED+RESULT-1:RESULT];
 
   mb_adapter_probe #(
     .OPERAND_WORDS(OPERAND_WORDS), .CONSTANT_WORDS(CONSTANT_WORDS), .RESULT_WORDS(RESULT_WORDS), .LATENCY(LATENCY)
@@ -132,7 +133,7 @@ module mb_adapter #(
     .clk_i(clk_i), .rst_i(rst_i), .probe_i(probe_i), .offer_i(launching), .begun_i(begun), .launched_i(launched),
     .first_i(SEPARATE_START != 0 ? offer : ready_o), .running_i(running_q != 0), .due_o(overlap_due),
     .finished_i(finished), .loading_i(SEPARATE_START != 0 && user_in_valid_o), .unloading_i(unloading),
-    .x_i(x), .y_i(y), .p_i(p), .constant_i(constant), .result_i(padded[RESULT-1:0]),
+    .x_i(x), .y_i(y), .p_i(p), .constant_i(constant), .result_i(result),
     .x_o(user_x_o), .y_o(user_y_o), .p_o(user_p_o), .constant_o(user_constant_o),
     .burst_o(burst), .overlap_o(overlap), .stall_o(stall), .out_valid_o(queued_valid), .out_ready_i(out_ready_i),
     .out_data_o(queued_data), .load_clocks_o(load_clocks_o), .unload_clocks_o(unload_clocks_o)
@@ -141,7 +142,7 @@ module mb_adapter #(
   assign interval = overlap ? pace_i : INTERVAL;
   assign {out_valid_o, out_data_o} = burst ? {queued_valid, queued_data} : {stored_valid, stored_data};
 `else
-  wire unused = |{padded[GATHERED+RESULT-1:RESULT], unloading};
+  wire unused = unloading;
 
   assign interval = INTERVAL;
   assign {burst, overlap, overlap_due, stall} = 4'd0;

@@ -102,7 +102,8 @@ class _Wiring:
                     f"{FIELD}.{setting}", words, f"words of {pins.width} bits cannot hold the {needed} of {name}"
                 )
             reason = f"has {pins.width} bits, and {name} needs {needed}. If it goes word by word, list it in `serial`"
-            raise invalid(f"{FIELD}.{name}", pins.port, reason)
+            field = f"constants.{name}" if name in self.interface.constants else name
+            raise invalid(f"{FIELD}.{field}", pins.port, reason)
         return words
 
     def _value(self, name: str) -> _Vector:
