@@ -212,3 +212,8 @@ def test_guesses():
     assert (busy.n_bits, busy.start, busy.done) == (16, "go", "not busy_o")
     assert guessed(top_of({"a": 16, "b": 16, "m": 16}, {"z": 16}, clocks=()), {}).latency == 0
     assert guess_interface(top_of({"write": 1, "data": 8}, {"full": 1, "q": 8}), {}) is None
+
+
+@pytest.mark.parametrize(("name", "reset"), [("in_reset", "in_reset"), ("nreset", "not nreset")])
+def test_the_polarity_of_a_reset_is_guessed_from_its_name(name, reset):
+    assert guessed(top_of({name: 1, "a": 16, "b": 16, "m": 16}, {"z": 16}), {}).reset == reset

@@ -207,6 +207,7 @@ def test_the_time_from_a_clock_of_10_ns_to_another(second, falling, target_mhz, 
     clocking = Clocking(order, read_constraints({"design/clocks.sdc": sdc.encode()}, top))
 
     assert clocking.spacing_ns(Edge("a"), Edge("b", falling)) == pytest.approx(expected_ns)
+    assert clocking.keep_their_ratio("a", "b") == (not target_mhz or "generated" in second)
 
 
 def test_a_path_within_the_wrapper_sets_no_figure(tmp_path):

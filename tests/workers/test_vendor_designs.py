@@ -6,9 +6,10 @@ from dataclasses import replace
 
 import pytest
 
-from montbench.jobs.designs.design import Git
+from montbench.jobs.designs.design import Git, read_design
 from montbench.jobs.designs.top import Port, Top
 from montbench.workers.exporting.export import vendor_toolchains
+from montbench.workers.toolchains.vendor.project import rtl_of
 from montbench.workers.toolchains.vendor.wrapper import Style, VendorWrapper
 from support.stand_ins import PARTS, PROGRAMS, quartus
 from support.vendors import each_tool
@@ -259,3 +260,17 @@ def test_quartus_is_told_the_kind_of_each_ram_in_its_own_words(lab, tmp_path, pa
     styles = dict(re.findall(r': (gen_\w+)\s+\(\* ramstyle = "(\w+)', (tmp_path / "read.v").read_text()))
     assert styles["gen_block"] == block
     assert styles["gen_flip_flops" if lut == "logic" else "gen_luts"] == lut
+
+
+def test_what_a_library_takes_from_work_goes_into_that_library():
+    files = {
+        "top.vhd": b"library cells, maths; use cells.one.all; use maths.two.all; entity top is end;",
+        "one.vhd": b"use work.base.all; package one is end;",
+        "two.vhd": b"package two is end;",
+        "base.vhd": b"package base is end;",
+    }
+
+    libraries = rtl_of(read_design("design", {"top": "top", "sources": list(files)}), files).libraries
+
+    named = {path.rpartition("/")[2]: library for path, library in libraries.items()}
+    assert named == {"one.vhd": "cells", "base.vhd": "cells", "two.vhd": "maths"}

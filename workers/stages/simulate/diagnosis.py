@@ -45,6 +45,8 @@ def _violation(trace: Trace, interface: Interface) -> str:
 def _hint(trace: Trace, interface: Interface) -> str:
     contract = trace.script.contract
     results = [(s.product.p, s.product.x, s.product.y, s.result) for s in trace.products if s.result is not None]
+    if hint := _too_long(contract, results):
+        return hint
     if (found := _explanation(contract, results)) is not None:
         exponent, bound = found
         settings = [f"`r_exponent: {exponent}`"] * (exponent != contract.r_exponent)
@@ -52,18 +54,28 @@ def _hint(trace: Trace, interface: Interface) -> str:
         cause = f"with R = 2^{exponent}" if exponent != contract.r_exponent else f"if they may reach {bound}p"
         return f"All {len(results)} results would be right {cause}: set {' and '.join(settings)}."
     wrong = [case for case in results if _is_wrong(contract, *case)]
-    bus_bits = WORD_BITS * contract.result_words
-    if any(got == 2**bus_bits - 1 for *_, got in wrong):
-        return (
-            f"A result is shown as all ones if `z` has a bit set above its lowest {bus_bits}. Raise `output_bound`, or "
-            "give `z` as the slice that holds the result."
-        )
     tried_full_width = any(p.bit_length() == contract.n_bits for p, *_ in results)
     if tried_full_width and all(p.bit_length() < contract.n_bits for p, *_ in wrong):
         return "Only moduli shorter than `n_bits` fail. If the design is not meant for them, set `full_width: true`."
     if len(wrong) == len(results) and interface.latency is not None:
         return "No result is right: is `latency` exactly the clocks from the operands to the result?"
     return f"{len(wrong)} of {len(results)} results are wrong."
+
+
+def _too_long(contract: Contract, results: Results) -> str | None:
+    """The adapter gives all ones for a result that the word bus cannot carry."""
+    bits = WORD_BITS * contract.result_words
+    moduli = [p for p, *_, got in results if got == 2**bits - 1]
+    others = [case for case in results if case[3] != 2**bits - 1]
+    if not moduli:
+        return None
+    exponent, bound = (others and _explanation(contract, others)) or (contract.r_exponent, 1)
+    settings = [f"`r_exponent: {exponent}`"] * (exponent != contract.r_exponent)
+    settings.append(f"`output_bound: {max(bound, 2**bits // min(moduli) + 1)}`")
+    return (
+        f"A result is shown as all ones if `z` has a bit set above its lowest {bits}. If that bit is part of the "
+        f"result, set {' and '.join(settings)} or more. If not, give `z` as the slice that holds the result."
+    )
 
 
 def _is_wrong(contract: Contract, p: int, x: int, y: int, got: int) -> bool:
