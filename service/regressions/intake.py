@@ -55,9 +55,7 @@ def submit_check(service: Service, wanted: CheckRequest, submitter: str, key: st
             raise invalid("series", wanted.series[0], "is not in this sweep")
     _check_names(candidate.jobs)
     base, problem = _bases(service, wanted, baseline, candidate)
-    if base and len({(job.series_key, job.branch) for job in candidate.jobs}) > len(
-        {j.series_key for j in candidate.jobs}
-    ):
+    if base and _has_a_series_on_two_branches(candidate.jobs):
         raise invalid("baseline", baseline, "cannot serve several branches of one design; check each by itself")
     with service.database.write() as session:
         sweep_id = store(session, service, candidate, True, key)
@@ -96,6 +94,10 @@ def _at_checked_revision(plan: SweepPlan, baseline: str | None) -> SweepPlan:
 
     ref = plan.commit or plan.branch
     return plan.with_jobs([at_revision(spec, ref) if ref and follows(git_of(spec)) else spec for spec in plan.jobs])
+
+
+def _has_a_series_on_two_branches(jobs: Sequence[JobRow]) -> bool:
+    return len({(job.series_key, job.branch) for job in jobs}) > len({job.series_key for job in jobs})
 
 
 def _check_names(jobs: Sequence[JobRow]) -> None:

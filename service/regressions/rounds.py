@@ -122,6 +122,7 @@ def _judge(service: Service, serial: int) -> None:
 
 
 def _rest_on_deleted_jobs(session: Session, conclusions: Sequence[Conclusion]) -> bool:
+    """A job that a verdict was weighed against may have been deleted since it was read."""
     levels = [one.level for one in conclusions if one.level]
     named = {job for level in levels for job in (*level.marks.values(), *level.latest.values())}
     named |= {job for one in conclusions for row in one.opened for job in (row.before_job, row.mark_job) if job}
