@@ -76,7 +76,7 @@ def _print_job_table(jobs: Sequence[Job]) -> None:
     rows = [
         {name: value for name, value in spec.items() if name not in shared}
         | {title: figure_text(name, getattr(job.metrics, name)) for name, title in _FIGURES.items()}
-        | {"status": _status(job)}
+        | {"assurance": job.assurance, "status": _status(job)}
         for job, spec in zip(jobs, specs, strict=True)
     ]
     right = ["n_bits", "k", "version", *_FIGURES.values()]

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from ..hdl.catalogue import algorithms
 from ..hdl.description import Algorithm
 from ..jobs.api.answers import Job
+from ..jobs.basics.assurance import MEANINGS
 from ..jobs.basics.caveats import Caveat, labels
 from ..jobs.catalogue.devices import known_device
 from ..jobs.metrics.registry import METRICS, rests_on
@@ -109,7 +110,9 @@ def remarks_on(job: Job) -> list[tuple[str, str]]:
 def facts_of(job: Job) -> list[tuple[str, str]]:
     """The remarks that are no caveats: they say what the circuit is, and not how far its figures hold."""
     core, remarks = job.core, []
-    if not job.verified:
+    if job.assurance:
+        remarks.append((job.assurance, MEANINGS[job.assurance]))
+    else:
         remarks.append(("unverified", "It was not simulated, so nothing shows that it is right."))
     if core and core.held_outside:
         remarks.append(("inputs held", f"Its area leaves out registers for {', '.join(core.held_outside)}."))

@@ -50,6 +50,8 @@ def headline(check: SweepCheck, strict: bool) -> str:
     broken = sum(verdict.failure is not None for verdict in check.verdicts)
     if over:
         parts.append(f"{over} outside the budgets")
+    if weak := sum(verdict.assurance_unmet is not None for verdict in check.verdicts):
+        parts.append(f"{weak} with too little assurance")
     if broken:
         parts.append(f"{broken} failed to run")
     if not all(passes(verdict, strict) for verdict in check.verdicts):
@@ -184,7 +186,7 @@ def _details(verdict: Verdict) -> list[str]:
     for finding in losses:
         lines.append(" ".join(filter(None, (f"Regressed: {finding_text(finding)}.", finding.note))))
     lines += [f"Outside its budget: {budget_text(budget)}." for budget in verdict.budgets if not budget.met]
-    lines += filter(None, (verdict.note, verdict.tool_change))
+    lines += filter(None, (verdict.assurance_unmet, verdict.note, verdict.tool_change))
     lines += [f"{metric_name(f.metric)}: {f.note}" for f in _shown(verdict) if f.note and f not in losses]
     lines += _caveat_lines(verdict)
     lines += cause_lines(verdict.cause) if verdict.cause else []

@@ -37,6 +37,9 @@ def check(
     max_seeds: MaxSeeds = None,
     allow_new: Annotated[bool, typer.Option("--allow-new", help="Exit with 0 even if there is no baseline.")] = False,
     strict: Annotated[bool, typer.Option("--strict", help="Fail on an inconclusive or a new series too.")] = False,
+    min_assurance: Annotated[
+        str | None, typer.Option(metavar="LEVEL", help="Fail unless every job is `proved`, or at least `tested`.")
+    ] = None,
     fresh: Annotated[bool, typer.Option("--fresh", help="Bypass the cache.")] = False,
     priority: Annotated[int | None, typer.Option(help="From -100 to 100; higher goes first.")] = None,
     workers: Workers = None,
@@ -50,7 +53,8 @@ def check(
     if pipeline.commit and commits.commit_of(folder, pipeline.commit):
         pipeline = replace(pipeline, commit=commits.commit_of(folder, "HEAD"))
     labels = {"branch": branch or pipeline.branch, "commit": commit or pipeline.commit}
-    local = with_local_files(with_options(document, **labels, fresh=fresh or None, priority=priority), folder)
+    given = {"fresh": fresh or None, "priority": priority, "min_assurance": min_assurance}
+    local = with_local_files(with_options(document, **labels, **given), folder)
     if file and names_git(document):
         local = _at_checkout(local)
     baseline = values.text("--baseline", baseline or pipeline.baseline or commits.default_branch(folder))

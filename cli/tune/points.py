@@ -72,7 +72,8 @@ class Point:
         own = spec.model_dump(exclude={"design", "board"}, exclude_none=True)
         if step is Step.SYNTHESIS:
             pins = {tool: version for tool, version in spec.tools.items() if tool != spec.toolchain}
-            return own | {"toolchain": spec.capabilities.estimator, "tools": pins}
+            # Most points end at this step, and a proof can take longer than a synthesis.
+            return own | {"toolchain": spec.capabilities.estimator, "tools": pins, "proof_budget_s": 0}
         if step is Step.FRESH_SEEDS:
             return own | {"first_seed": spec.first_seed + spec.seeds} | ({"board": spec.board} if spec.board else {})
         return own | ({"seeds": 1} if step is Step.ONE_SEED else {})

@@ -27,6 +27,7 @@ _MOST_CHOICES = 24
 _USUAL_LIMITS = ("slices", "luts", "dsps", "brams", "latency_us", "fmax_mhz")
 _FACETS = {
     **{"name": "Design", "k": "k", "version": "Version", "output_bound": "Result", "chains": "Chains"},
+    "assurance": "Assurance",
     **{"strategy": "Strategy", "target_mhz": "Target MHz", "branch": "Branch"},
 }
 

@@ -61,6 +61,13 @@ class CoreFacts(BaseModel):
     includes_loading: bool = Field(default=False, description="Its `cycles` have the clocks in which operands go in.")
 
 
+class ProofFacts(BaseModel):
+    method: str | None = Field(description="`algebra`, `solver` or `trial`; null if it was not decided.")
+    statements: list[str] = Field(description="What was shown, in plain words.")
+    assumptions: list[str] = Field(description="What those statements rest on.")
+    reason: str | None = Field(description="Why it was not decided.")
+
+
 class Run(BaseModel):
     """One placement."""
 
@@ -92,6 +99,10 @@ class Job(BaseModel):
     method: int
     fmax_method: str | None = Field(description="`seed_median`, `search_best` or `fixed_target`; null without timing.")
     verified: bool = Field(description="Its RTL passed simulation against big-integer arithmetic.")
+    assurance: str | None = Field(
+        default=None, description="`proved`, `exhaustive` (every operand was tried) or `tested`; null if not verified."
+    )
+    proof: ProofFacts | None = None
     spec: JobSpec
     core: CoreFacts | None = Field(description="Null for a design that is not known to be a multiplier.")
     metrics: Metrics

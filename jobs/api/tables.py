@@ -18,13 +18,13 @@ _COLUMNS = (
     *("id", "status", "algorithm", "design", *_SPEC, *METRICS),
     *(f"{name}_{end}" for name in _RANGED for end in ("min", "max")),
     *("seeds_placed", "operation", "r_exponent", "verified", "origin", "fmax_method", "method", "tools"),
-    *("source_hash", "branch", "commit", "dirty", "failure_kind", "failure", "caveats"),
+    *("source_hash", "branch", "commit", "dirty", "failure_kind", "failure", "caveats", "assurance"),
 )
 
 
 def job_row(job: Job) -> dict[str, Any]:
     return {
-        **job.model_dump(include={"id", "status", "verified", "origin", "fmax_method", "method"}),
+        **job.model_dump(include={"id", "status", "verified", "assurance", "origin", "fmax_method", "method"}),
         **job.spec.model_dump(include={"algorithm", *_SPEC}),
         "design": job.spec.design and job.spec.design.name,
         **{PARAMS + name: value for name, value in job.spec.params.items()},

@@ -105,6 +105,8 @@ class Verdict(BaseModel):
     note: str | None = Field(default=None, description="Why there is no baseline, or no comparison.")
     failure: str | None = Field(default=None, description="Why the job has no answer.")
     budgets: list[Budget] = []
+    assurance: str | None = Field(default=None, description="That of its job.")
+    assurance_unmet: str | None = Field(default=None, description="How that falls short of `min_assurance`.")
     caveats: list[Caveat] = Field(default=[], description="Those of its job.")
     baseline_caveats: list[Caveat] = Field(default=[], description="Those of the baseline, as it was compared.")
     cause: Cause | None = None
@@ -116,7 +118,7 @@ class Verdict(BaseModel):
     @property
     def passed(self) -> bool:
         losses = (finding.verdict == REGRESSED and not finding.accepted for finding in self.findings)
-        return not (any(losses) or self.failure) and all(budget.met for budget in self.budgets)
+        return not (any(losses) or self.failure or self.assurance_unmet) and all(budget.met for budget in self.budgets)
 
 
 class SweepCheck(BaseModel):

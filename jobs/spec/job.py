@@ -1,7 +1,7 @@
 """A job's spec: one configuration on one part, with every default resolved."""
 
 from collections.abc import Mapping
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -9,6 +9,7 @@ from ...hdl.catalogue import algorithms
 from ...hdl.description import HARD_VERSIONS, VERSIONS, Config, Contract, Core, Value
 from ..basics import values
 from ..basics.blocks import Typed, between, one_of, typed_fields, whole
+from ..basics.problems import InvalidInputError, invalid
 from ..catalogue.devices import DEVICE
 from ..catalogue.moduli import MAX_MODULUS_BITS, MODULUS
 from ..catalogue.toolchains import DEFAULT_STRATEGY, Capabilities, toolchains
@@ -25,6 +26,10 @@ _DESIGN_SCHEMA = {
 _DIGIT_WIDTH = Typed(whole(range(1, MAX_MODULUS_BITS + 1)).read, schema={"type": "integer", "minimum": 1})
 _PAIRS = Typed(values.pairs, schema={"type": "object", "additionalProperties": {"type": "string"}})
 
+NO_LIMIT = "none"
+_PROOF_BUDGETS = range(86_401)
+_BUDGET_SCHEMA = {"anyOf": [whole(_PROOF_BUDGETS).schema, one_of([NO_LIMIT]).schema]}
+
 _EXAMPLE: dict[str, Any] = {
     **{"algorithm": "iddmm", "device": "ecp5-85k", "toolchain": "nextpnr", "n_bits": 256, "k": 16, "version": 4},
     **{"params": {"arch": 2, "chainable": False, "stages": 1}, "seeds": 3},
@@ -33,6 +38,16 @@ _EXAMPLE: dict[str, Any] = {
 
 def _board_name(field: str, value: object) -> str:
     return values.word(field, value).lower()
+
+
+def _proof_budget(field: str, value: object) -> int | str:
+    if isinstance(value, str) and value.strip().lower() == NO_LIMIT:
+        return NO_LIMIT
+    try:
+        return values.integer(field, value, _PROOF_BUDGETS)
+    except InvalidInputError:
+        allowed = f"seconds up to {_PROOF_BUDGETS[-1]}, 0 for no proof, or {NO_LIMIT} for no limit"
+        raise invalid(field, value, "is no budget", allowed) from None
 
 
 class JobSpec(BaseModel):
@@ -70,6 +85,9 @@ class JobSpec(BaseModel):
     strategy: Annotated[str, Typed(one_of(_STRATEGIES).read, schema={"type": "string"})] = DEFAULT_STRATEGY
     area_by_module: bool = Field(
         default=False, description="Asks for it in the open flow. A design and a job on a branch get it unasked."
+    )
+    proof_budget_s: Annotated[int | Literal["none"], Typed(_proof_budget, schema=_BUDGET_SCHEMA)] = Field(
+        default=60, description="Seconds of CPU for the proof: 0 for no proof, or `none` for no limit."
     )
     board: Annotated[str | None, Typed(_board_name, schema={"type": "string"})] = Field(
         default=None, description="A kind of board, `any` or `virtual`."

@@ -32,7 +32,7 @@ def applicable(point: Point) -> dict[str, Any]:
     if "design" in point:
         dropped |= {"n_bits", "k", "version"}
         if not point["design"].interface:
-            dropped.add("modulus")
+            dropped |= {"modulus", "proof_budget_s"}
     else:
         algorithm = algorithms()[point["algorithm"]]
         dropped |= {name for name, known in (("k", algorithm.k), ("version", algorithm.versions)) if len(known) == 1}

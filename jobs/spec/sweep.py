@@ -9,6 +9,7 @@ from pydantic import BaseModel, Field
 
 from ...hdl.catalogue import algorithms
 from ..basics import values
+from ..basics.assurance import Assurance
 from ..basics.blocks import Typed, read_fields, whole
 from ..basics.problems import InvalidInputError, Problem, describe, invalid, refused, unknown_name
 from ..designs.reading import identifier, parameter_value
@@ -44,6 +45,7 @@ class SweepOptions(BaseModel, frozen=True):
     budgets: Annotated[dict[str, int | float] | None, Typed(read_budgets, schema={"type": "object"})] = Field(
         default=None, description="Limits on the figures, for `montbench check`."
     )
+    min_assurance: Assurance | None = Field(default=None, description="What `montbench check` asks of every job.")
     priority: Annotated[int, whole(PRIORITIES)] = 0
 
 

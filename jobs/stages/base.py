@@ -106,10 +106,10 @@ class Stage(ABC):
         """What the figures say of an optional stage that failed."""
         return Caveat(kind="tool_warning", message=f"The stage {self.name} failed: {message}")
 
-    def check(self, job: JobState, task: Task) -> Check:
-        """The verdict of a task that gave one."""
+    def checks(self, job: JobState, task: Task) -> list[Check]:
+        """The verdicts of a task that gave any."""
         assert self.level
-        return Check(level=self.level, passed=bool(task.figures), vectors=(task.figures or {}).get("vectors"))
+        return [Check(level=self.level, passed=bool(task.figures), vectors=(task.figures or {}).get("vectors"))]
 
 
 def gave_verdict(task: Task) -> bool:

@@ -62,10 +62,10 @@ class CheckOnBoard(Stage):
     def is_cached(self, job: JobState) -> bool:
         return False
 
-    def check(self, job: JobState, task: Task) -> Check:
+    def checks(self, job: JobState, task: Task) -> list[Check]:
         verdict = {"level": self.level, "passed": bool(task.figures), "virtual": job.spec.board == VIRTUAL}
         place = {"board": task.board_key, "clock_mhz": job.figures_of(BUILD.name)["clock_mhz"]}
-        return Check.model_validate(verdict | place | (task.figures or {}))
+        return [Check.model_validate(verdict | place | (task.figures or {}))]
 
 
 STAGE = CHECK = CheckOnBoard()

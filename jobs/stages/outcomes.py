@@ -35,7 +35,7 @@ def _of_a_board(description: str) -> Any:
 
 
 class Check(BaseModel):
-    level: str = Field(description="`rtl`, `netlist` or `board`.")
+    level: str = Field(description="`rtl`, `netlist`, `proof`, `exhaustive`, `constant_time` or `board`.")
     passed: bool
     vectors: int | None = None
     virtual: bool | None = _of_a_board("Whether the board was simulated.")

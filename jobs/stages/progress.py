@@ -77,4 +77,5 @@ def stage_caveats(job: JobState) -> list[Caveat]:
 def checks_of(job: JobState) -> list[Check]:
     """The verdicts on the circuit. Optional stages come last, so that the others keep their places of release 0.1.0."""
     stages = sorted((stage for stage in STAGES.values() if stage.level), key=lambda stage: stage.role is Role.OPTIONAL)
-    return [stage.check(job, task) for stage in stages for task in job.tasks_of(stage.name) if gave_verdict(task)]
+    judged = ((stage, task) for stage in stages for task in job.tasks_of(stage.name) if gave_verdict(task))
+    return [check for stage, task in judged for check in stage.checks(job, task)]

@@ -14,6 +14,9 @@ from .outcomes import Check, Count, Figures
 from .state import JobState, Task
 
 SIMULATOR = "cxxrtl"
+# A user's multiplier holds an operand itself if it has read it within so many clocks of its offer. One that is quick
+# must read it at once.
+GRACE_CLOCKS, QUICK_CLOCKS = 3, 9
 
 _COUNTED = ("cycles", "interval", "load_cycles", "unload_cycles")
 _NO_INTERFACE = Unknown("The design has no `interface`, so it was not simulated, and is unverified.")
@@ -71,9 +74,8 @@ class Simulate(Stage):
             return Simulation.model_validate(figures).readings()
         return dict.fromkeys(_COUNTED, _NO_INTERFACE if job.sources else _NO_SOURCES)
 
-    def check(self, job: JobState, task: Task) -> Check:
-        check = super().check(job, task)
-        return check if check.passed else check.model_copy(update={"vectors": job.vectors})
+    def checks(self, job: JobState, task: Task) -> list[Check]:
+        return super().checks(job, task) if task.figures else [Check(level="rtl", passed=False, vectors=job.vectors)]
 
 
 STAGE = SIMULATE = Simulate()

@@ -76,7 +76,9 @@ def _job_with_reports(session: Session, row: JobRow, job: FinishedJob) -> str:
     """The id of the job that has these reports, which is that of `row` unless they were imported before."""
     reports = [sorted(map(content_digest, run.artifacts.values())) for run in job.runs]
     outcomes = [run.outcome.model_dump() for run in job.runs]
-    key = json_digest([row.spec, row.branch, row.commit, row.method, reports, outcomes])
+    # The budget changes no report, and the keys of earlier releases were made without it.
+    spec = {name: value for name, value in row.spec.items() if name != "proof_budget_s"}
+    key = json_digest([spec, row.branch, row.commit, row.method, reports, outcomes])
     earlier = session.get(IdempotencyRow, (_ANYBODY, key))
     if earlier and session.scalar(select(JobRow.status).where(JobRow.id == earlier.target)) != CANCELLED:
         return earlier.target

@@ -73,6 +73,7 @@ def submit_check(service: Service, wanted: CheckRequest, submitter: str, key: st
             commits=[commit.model_dump() for commit in wanted.commits],
             rules=wanted.model_dump(include={"smallest_change", "max_seeds"}, exclude_none=True),
             budgets=plan.budgets or {},
+            min_assurance=plan.min_assurance,
         )
     service.wakeups.ring()
     return check.id

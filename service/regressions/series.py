@@ -99,6 +99,7 @@ class StoredSeries:
             regressions=[self._known(row) for row in self._standing.values()],
             asked=check.asked,
             budgets=check.budgets,
+            min_assurance=check.min_assurance,
         )
 
     def _optional_facts(self, job_id: str | None) -> JobFacts | None:

@@ -26,6 +26,7 @@ class CheckRow(Base):
     # Those that differ from the service's settings.
     rules: Mapped[Document]
     budgets: Mapped[Document]
+    min_assurance: Mapped[str | None]
 
     # The sweeps that the service has added, and when it added the last.
     added_sweeps: Mapped[list[Any]]

@@ -8,6 +8,7 @@ from sqlalchemy import ColumnElement, func, or_, select, true
 
 from ...hdl.catalogue import algorithms
 from ...jobs.basics import values
+from ...jobs.basics.assurance import MEANINGS
 from ...jobs.basics.blocks import Reader, between, one_of, whole
 from ...jobs.basics.problems import unknown_name
 from ...jobs.designs.reading import parameter_value
@@ -20,7 +21,7 @@ from .tables import ResultRow
 
 Filters = list[ColumnElement[bool]]
 
-_UNFILTERED = ("tools", "labels", "first_seed", "search_runs")
+_UNFILTERED = ("tools", "labels", "first_seed", "search_runs", "proof_budget_s")
 _COLUMNS = {"sweep": "sweep_id", "group": "group_key", "flow": "flow_key"}
 # Jobs that differ only in these have one result, so a filter on them may ask for one that has been replaced.
 _OF_ONE_RUN = ("id", "sweep", "commit", "submitter", "seeds", "board", "modulus", "status")
@@ -44,6 +45,7 @@ _RESULT_READERS: dict[str, Reader] = {
     **dict.fromkeys(("name", "group", "flow", "id"), values.text),
     "output_bound": whole(range(1, 9)).read,
     "chains": values.boolean,
+    "assurance": one_of(list(MEANINGS)).read,
 }
 
 

@@ -21,10 +21,12 @@ from ...jobs.stages.progress import (
     readings_of,
     stage_caveats,
 )
+from ...jobs.stages.prove import Proof, proof_of
 from ...jobs.stages.simulate import SIMULATE
 from ...jobs.stages.state import FAILED, QUEUED, JobState, Task
 from ..database.tables import DELAYED, JobRow, moment
 from .caveats import caveats_of
+from .proof_view import proof_view
 
 _CONTRACT = TypeAdapter(Contract)
 
@@ -44,6 +46,8 @@ def job_view(row: JobRow, waiting: str | None = None) -> Job:
         placements, spread = [], {}
         metrics, unknown = _without_figures(job, readings)
         caveats = stage_caveats(job) if metrics.cycles else []
+    verified = any(check.level == SIMULATE.level for check in checks) and all(check.passed for check in checks)
+    proof = proof_of(job) if verified else None
     return Job(
         id=row.id,
         sweep=row.sweep_id,
@@ -54,7 +58,9 @@ def job_view(row: JobRow, waiting: str | None = None) -> Job:
         origin=row.origin,
         method=row.method,
         fmax_method=row.fmax_method,
-        verified=any(check.level == SIMULATE.level for check in checks) and all(check.passed for check in checks),
+        verified=verified,
+        assurance=(proof or Proof()).assurance if verified else None,
+        proof=proof and proof_view(proof, _CONTRACT.validate_python(job.contract)),
         spec=job.spec,
         core=_core(job),
         metrics=metrics,

@@ -78,6 +78,7 @@ def summary(row: JobRow) -> Document:
         **job.metrics.model_dump(include={"latency_us", "sec", "atp"}),
         "metrics": job.metrics.model_dump(exclude_none=True),
         **facts,
+        "assurance": job.assurance,
         "latest": True,
         "group_key": json_digest([flow, row.n_bits, facts["operation"]])[:12],
         "flow_key": json_digest(flow)[:12],

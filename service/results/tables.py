@@ -60,6 +60,7 @@ class ResultRow(Base):
     operation: Mapped[str | None]
     output_bound: Mapped[int | None]
     chains: Mapped[bool | None]
+    assurance: Mapped[str | None]
 
     # Those that are known, by name. The three that every page ranks or draws by have columns of their own as well.
     metrics: Mapped[Document]

@@ -10,6 +10,7 @@ from montbench.jobs.stages.build import Bitstream
 from montbench.jobs.stages.check import BoardCheck
 from montbench.jobs.stages.elaborate import ELABORATED, FRONT_END, Elaboration
 from montbench.jobs.stages.placements import Placement
+from montbench.jobs.stages.prove import PROVER, Proof
 from montbench.jobs.stages.resimulate import NETLIST_SIMULATOR, NetlistCheck
 from montbench.jobs.stages.routes import BOARD_HOST
 from montbench.jobs.stages.simulate import SIMULATOR, Simulation
@@ -26,6 +27,7 @@ def identities(version="0.0.quick"):
     return [
         Identity(toolchain=SIMULATOR, digest=digest_of(["quick simulator"]), tools={"yosys": "0.0.quick"}),
         Identity(toolchain=NETLIST_SIMULATOR, digest=digest_of(["quick netlists"]), tools={"yosys": "0.0.quick"}),
+        Identity(toolchain=PROVER, digest=digest_of(["quick prover"]), tools={"yosys": "0.0.quick"}),
         Identity(toolchain="nextpnr", **open_flow),
         Identity(toolchain="bitstream", **open_flow),
         *(Identity(toolchain=name, digest=digest_of([name]), tools={}) for name in (FRONT_END, BOARD_HOST)),
@@ -54,6 +56,8 @@ def figures(lease):
         return Simulation(vectors=order.vectors, **counts)
     if order.stage == "synthesise":
         return Synthesis(cells=Resources(luts=300))
+    if order.stage == "prove":
+        return Proof(method="algebra", constant_time=True, assumptions=["It is made up."])
     if order.stage == "resimulate":
         return NetlistCheck(vectors=len(order.sample_cycles))
     path = [{"kind": "logic", "delay_ns": 4.0, "name": "adder"}, {"kind": "routing", "delay_ns": 6.0, "name": "sum"}]

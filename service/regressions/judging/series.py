@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass
 
+from ....jobs.api.answers import Job
 from ....jobs.api.verdict_text import change_text
 from ....jobs.api.verdicts import EXACTLY, FMAX, GUARDED, INCONCLUSIVE, NEW, VERDICTS, Budget, Finding, Verdict
+from ....jobs.basics.assurance import is_at_least
 from ....jobs.metrics.registry import METRICS
 from ....jobs.spec.budgets import is_met
 from .comparison import Comparison, SeedRequest
@@ -53,6 +55,8 @@ def judge_series(state: SeriesState, points: Points) -> Judgement:
         note=None if findings else _why_no_findings(state, baseline),
         failure=None if shown.answered else job.failure or f"The job was {job.status}.",
         budgets=[_budget(name, limit, getattr(shown.metrics, name)) for name, limit in state.budgets.items()],
+        assurance=shown.assurance,
+        assurance_unmet=_assurance_unmet(shown, state.min_assurance),
         caveats=shown.caveats,
         baseline_caveats=list(compared.caveats) if compared else [],
     )
@@ -92,6 +96,13 @@ def _effect_of_tools(comparison: Comparison, baseline: JobFacts, job: JobFacts) 
     both = [(name, typical(old[name]), typical(new[name])) for name in GUARDED if name in old and name in new]
     effect = "; ".join(change_text(name, was, now) for name, was, now in both if was != now) or "no figure moved"
     return f"The tools have changed ({change}), so both sides are measured with the new ones. By that alone: {effect}."
+
+
+def _assurance_unmet(job: Job, wanted: str | None) -> str | None:
+    if is_at_least(job.assurance, wanted):
+        return None
+    reason = f" {job.proof.reason}" if job.proof and job.proof.reason else ""
+    return f"It is {job.assurance or 'not verified'}, and must be {wanted}.{reason}"
 
 
 def _budget(metric: str, limit: float, value: float | None) -> Budget:

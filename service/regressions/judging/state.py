@@ -91,6 +91,7 @@ class SeriesState:
     # The seeds that earlier rounds asked for, by `request_key`.
     asked: Mapping[str, Sequence[int]] = field(default_factory=dict)
     budgets: Mapping[str, float] = field(default_factory=dict)
+    min_assurance: str | None = None
 
 
 def tool_change(old: Setup, new: Setup) -> str | None:

@@ -10,7 +10,7 @@ from random import Random
 from ....hdl.description import Contract
 from ....jobs.designs.interface import Interface
 from ....jobs.spec.effort import FEWEST_VECTORS
-from ....jobs.stages.simulate import Simulation
+from ....jobs.stages.simulate import QUICK_CLOCKS, Simulation
 from . import vectors
 from .counting import Counting
 from .diagnosis import fault_of
@@ -25,8 +25,6 @@ from .trace import Trace
 _BUDGET, _EXTRA_BUDGET = 5_000_000_000, 100_000_000
 _CARRY_VECTORS = 2000
 _TRIALS = 6
-# A multiplier that is this quick reads its ports at once, or not at all.
-_QUICK = 9
 
 
 class Examination:
@@ -103,7 +101,7 @@ class Examination:
         return ports | ({"constants": Probe.CONSTANTS} if parallel & set(self._interface.constants) else {})
 
     def _held_outside(self) -> list[str]:
-        later, ports = Probe.LATER if self._cycles > _QUICK else Probe.NONE, self._ports()
+        later, ports = Probe.LATER if self._cycles > QUICK_CLOCKS else Probe.NONE, self._ports()
         if self._survives(reduce(or_, ports.values(), later)):
             return []
         return [name for name, probe in ports.items() if not self._survives(probe | later)] or list(ports)

@@ -1,0 +1,31 @@
+"""Says in plain words what the proof of a job has shown."""
+
+from ...hdl.description import Contract
+from ...hdl.operations.base import below
+from ...jobs.api.answers import ProofFacts
+from ...jobs.stages.prove import Proof
+
+_METHODS = {"algebra": "This is proved by algebra.", "solver": "This is proved by the solver Z3."}
+
+
+def proof_view(proof: Proof, contract: Contract) -> ProofFacts:
+    statements = []
+    if proof.method:
+        how = _METHODS.get(proof.method) or f"All {proof.cases:,} cases were tried."
+        statements.append(
+            f"For {_moduli(contract)} and all X and Y {below(contract.input_bound)}, {_result(contract)}. {how}"
+        )
+    if proof.constant_time:
+        statements.append("Its handshake never depends on the operands or the modulus, so it takes constant time.")
+    return ProofFacts(method=proof.method, statements=statements, assumptions=proof.assumptions, reason=proof.reason)
+
+
+def _moduli(contract: Contract) -> str:
+    if contract.modulus:
+        return f"p = {contract.modulus:#x}" if contract.modulus >> 64 else f"p = {contract.modulus}"
+    return f"every odd p of {'exactly' if contract.full_width else 'up to'} {contract.n_bits} bits"
+
+
+def _result(contract: Contract) -> str:
+    product = f"X*Y / 2^{contract.r_exponent}" if contract.r_exponent else "X*Y"
+    return f"the result is congruent to {product} modulo p, and is {below(contract.output_bound)}"

@@ -1,0 +1,37 @@
+"""Shows that a module is a multiplier, so that each of its instances can be one product."""
+
+from collections.abc import Callable, Mapping
+from graphlib import TopologicalSorter
+
+from ....hdl.sources import TOP
+from .circuit import UNKNOWN, Circuit, Word
+from .errors import UndecidedError
+from .facts import Facts
+from .machine import Json, Machine
+
+# Given the facts, the two factors, a module's output and their product, it tries to make the last two equal.
+Attempt = Callable[[Facts, Word, Word, Word, Word], object]
+
+_PORTS = {"a_i": "input", "b_i": "input", "p_o": "output"}
+
+
+def proved_multipliers(modules: Mapping[str, Json], attempt: Attempt) -> set[str]:
+    """Those below the top, each after the ones that it is made of. Any other module there is an unknown cell."""
+    below = {name: {cell["type"] for cell in m["cells"].values()} & modules.keys() for name, m in modules.items()}
+    proved: set[str] = set()
+    for name in TopologicalSorter(below).static_order():
+        ports = modules[name]["ports"]
+        if name == TOP or {port: wire["direction"] for port, wire in ports.items()} != _PORTS:
+            continue
+        circuit = Circuit()
+        a, b = (circuit.input(2 ** len(ports[port]["bits"]) - 1) for port in ("a_i", "b_i"))
+        machine = Machine(circuit, modules[name], proved)
+        machine.settle({"a_i": a, "b_i": b})
+        output, facts = machine.output("p_o"), Facts(circuit)
+        product = circuit.arithmetic([(1, a, b)], len(output))
+        if UNKNOWN not in output and not machine.state():
+            attempt(facts, a, b, output, product)
+        if machine.state() or facts.word(output) != facts.word(product):
+            raise UndecidedError(f"A multiplier of {len(a)} by {len(b)} bits in LUTs could not be shown to be one.")
+        proved.add(name)
+    return proved

@@ -1,0 +1,44 @@
+"""The variables that a proof is about, and the values that the contract allows them."""
+
+from dataclasses import dataclass
+
+from ....hdl.description import Contract
+from ....hdl.operations import operation_of
+from .circuit import Circuit, Word, constant
+
+
+@dataclass(frozen=True)
+class Operands:
+    contract: Contract
+    x: Word
+    y: Word
+    p: Word
+    # -1/p, modulo 2 to the power of its length. It is empty if the core takes none.
+    inverse: Word
+    # All that the host writes as the constant. What it has beside the inverse may be any number.
+    loaded: Word
+
+    @property
+    def moduli(self) -> range:
+        return moduli_of(self.contract)
+
+
+def moduli_of(contract: Contract) -> range:
+    if contract.modulus:
+        return range(contract.modulus, contract.modulus + 1)
+    return range(2 ** (contract.n_bits - 1) + 1 if contract.full_width else 3, 2**contract.n_bits, 2)
+
+
+def operands_in(circuit: Circuit, contract: Contract) -> Operands:
+    n_bits, wanted = contract.n_bits, contract.constant
+    x, y = (circuit.input(largest) for largest in operation_of(contract).largest(contract, moduli_of(contract)[-1]))
+    bits = wanted.bits if wanted else 0
+    if contract.modulus:
+        loaded = constant(contract.constant_for(contract.modulus) or 0, 32 * contract.constant_words)
+        return Operands(contract, x, y, constant(contract.modulus, n_bits), (), loaded)
+    top = (1,) if contract.full_width else ()
+    p = (1, *circuit.input(2 ** (n_bits - 1 - len(top)) - 1), *top)
+    if wanted and wanted.kind == "neg_inverse":
+        inverse = (1, *circuit.input(2 ** (bits - 1) - 1))
+        return Operands(contract, x, y, p, inverse, inverse + circuit.input(2 ** (bits * len(wanted.powers)) - 1))
+    return Operands(contract, x, y, p, (), circuit.input(2**bits - 1))

@@ -1,0 +1,50 @@
+"""The Yosys commands that turn a core into the netlist which the prover reads."""
+
+from collections.abc import Mapping, Sequence
+
+from ....hdl.sources import TOP
+
+NETLIST = "proof.json"
+# The modules that stay whole. Each must be shown to be a multiplier before it is used as one.
+_LUT_MULTIPLIERS = "*mb_mul_lut*"
+
+
+def reading_script(files: Sequence[str], defines: Mapping[str, int], built_in: bool) -> list[str]:
+    verilog = [name for name in files if not name.endswith(".il")]
+    options = "".join(f" -D{name}={value}" for name, value in defines.items())
+    return [
+        *(f"read_rtlil {name}" for name in files if name not in verilog),
+        f"read_verilog -defer{options} {' '.join(verilog)}",
+        f"hierarchy -check -top {TOP}",
+        "proc -norom",
+        "setattr -mod -unset keep_hierarchy",
+        "setattr -unset keep_hierarchy",
+        *([f"setattr -mod -set keep_hierarchy 1 A:hdlname={_LUT_MULTIPLIERS}"] if built_in else []),
+        "flatten",
+        "chformal -remove",
+        "delete t:$print t:$scopeinfo",
+        *LOWERING,
+        f"write_json {NETLIST}",
+    ]
+
+
+# They leave plain registers, memories with one write port, and full adders where there were gates. None of them gives a
+# value to an undefined bit.
+LOWERING = (
+    "opt_clean -purge",
+    # A branch of an `if` is undefined where it is not taken. This removes such dead arms.
+    "opt_muxtree",
+    "memory_collect",
+    "memory_nordff",
+    "memory_map t:$mem_v2 r:WR_PORTS>1 %i",
+    "async2sync",
+    "dffunmap",
+    "bmuxmap",
+    "demuxmap",
+    "bwmuxmap",
+    "simplemap t:$and t:$or t:$xor t:$xnor t:$not",
+    "opt_expr -keepdc",
+    # Unused gates are still there, so an adder is found also where only its carry is used.
+    "extract_fa",
+    "opt_clean -purge",
+)
