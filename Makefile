@@ -44,6 +44,7 @@ bench: dev
 	.venv/bin/python benchmarks/tuning.py
 	.venv/bin/python benchmarks/large_sweep.py
 	.venv/bin/python benchmarks/champions.py
+	.venv/bin/python benchmarks/proofs.py
 	.venv/bin/python benchmarks/refusals.py
 	.venv/bin/python benchmarks/against_first_release.py
 

@@ -116,6 +116,13 @@ class Interface(BaseModel, frozen=True):
         return named | {signal: signal for signal in self.constants}
 
     @property
+    def parallel_ports(self) -> list[str]:
+        """Which of `x`, `y`, `p` and `constants` it takes at once. Words that go by, it must keep for itself."""
+        parallel = set(self.operands) - set(self.serial)
+        constants = ["constants"] if parallel & set(self.constants) else []
+        return [name for name in ("x", "y", "p") if name in parallel] + constants
+
+    @property
     def has_handshake(self) -> bool:
         """Whether operands wait at its ports until it takes them, so that it sets its own pace."""
         return bool(self.in_valid and self.in_ready)

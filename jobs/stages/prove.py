@@ -17,6 +17,7 @@ from .state import JobState, Task
 
 PROVER = "prover"
 
+Port = Literal["x", "y", "p", "constants"]
 Method = Literal["trial", "solver", "algebra"]
 
 
@@ -24,9 +25,9 @@ class ProofOrder(Order):
     stage: Literal["prove"] = "prove"
     contract: Contract
     budget_s: int | None = Field(description="Seconds of CPU. Null for no limit but the stage's own.")
-    stays: dict[Literal["x", "y"], Count] = Field(
+    stays: dict[Port, Count] = Field(
         default={},
-        description="Of a user's multiplier: the clocks for which an operand stays on its port after it was offered. "
+        description="Of a user's multiplier: the clocks for which a value stays on its port after it was offered. "
         "One that is not here stays to the end.",
     )
 
@@ -78,11 +79,12 @@ STAGE = PROVE = Prove()
 
 def operand_stays(interface: Interface, simulation: Simulation) -> dict[str, int]:
     """A proof assumes no more than the figures do: they say when the next operands may come, and which must be held."""
+    clocks = simulation.cycles + simulation.uncounted
     stays = {}
-    for name in sorted({"x", "y"} - set(interface.serial)):
-        limits = [simulation.interval - 1] if simulation.interval < simulation.cycles + simulation.uncounted else []
+    for name in interface.parallel_ports:
+        limits = [simulation.interval - 1] if name in ("x", "y") and simulation.interval < clocks else []
         if name not in simulation.held_outside:
-            limits.append(GRACE_CLOCKS if simulation.cycles + simulation.uncounted > QUICK_CLOCKS else 0)
+            limits.append(GRACE_CLOCKS if clocks > QUICK_CLOCKS else 0)
         if limits:
             stays[name] = min(limits)
     return stays

@@ -16,7 +16,7 @@ def proof_view(proof: Proof, contract: Contract) -> ProofFacts:
             f"For {_moduli(contract)} and all X and Y {below(contract.input_bound)}, {_result(contract)}. {how}"
         )
     if proof.constant_time:
-        statements.append("Its handshake never depends on the operands or the modulus, so it takes constant time.")
+        statements.append("From its start to its result, a product takes the same clocks for all operands and moduli.")
     return ProofFacts(method=proof.method, statements=statements, assumptions=proof.assumptions, reason=proof.reason)
 
 

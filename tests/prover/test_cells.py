@@ -1,13 +1,13 @@
 """The prover's reading of each cell, and its three encodings of a node, against the gates that Yosys makes of it."""
 
 import json
+from dataclasses import replace
 from itertools import accumulate
 from random import Random
 
 import numpy as np
 import pytest
 
-from montbench.hdl.description import Contract
 from montbench.workers.prover.search.samples import sliced
 from montbench.workers.prover.trusted.bitvectors import Window
 from montbench.workers.prover.trusted.cells import CELLS
@@ -17,7 +17,7 @@ from montbench.workers.prover.trusted.facts import Facts
 from montbench.workers.prover.trusted.integers import IntegerModel, expression
 from montbench.workers.prover.trusted.lanes import Lanes
 from montbench.workers.prover.trusted.machine import Machine
-from montbench.workers.prover.trusted.operands import Operands
+from montbench.workers.prover.trusted.operands import NO_OPERANDS
 from montbench.workers.prover.trusted.reading import LOWERING
 from montbench.workers.prover.trusted.solving import is_impossible, solution
 from montbench.workers.runtime.tools import yowasp
@@ -146,10 +146,10 @@ def test_the_solver_for_bits_gives_each_output_its_value_and_no_other(specimen):
 def test_the_solver_for_integers_allows_all_that_the_circuit_does(specimen):
     (module, outputs), random = specimen, Random(2)
     circuit, a, b, machine = settled(module)
-    operands = Operands(Contract(n_bits=BITS, r_exponent=0, expected_cycles=1, chain_bits=0), a, b, (), (), ())
+    operands = replace(NO_OPERANDS, x=a, y=b)
     exact = 0
     for place, text, values in outputs:
-        model = IntegerModel(Facts(circuit), operands, machine.output("o")[place])
+        model = IntegerModel(Facts(circuit, operands), machine.output("o")[place])
         for case in random.sample(range(len(A)), 3):
             *given, right = (
                 f"(= {expression(linear)} {value[case]})"

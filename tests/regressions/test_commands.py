@@ -133,6 +133,15 @@ def test_without_git_the_latest_results_are_the_baseline_and_budgets_hold(comman
     assert "luts is 303, and must be at most 302" in markdown
 
 
+def test_check_fails_a_job_with_too_little_assurance(command, tmp_path):
+    for budget, status in ((60, 0), (0, 1)):
+        (sweep := tmp_path / SWEEP).write_text(json.dumps({"algorithm": "iddmm", "proof_budget_s": budget}))
+        report = command("check", sweep, "--branch", "main", "--allow-new", "--min-assurance", "proved", status=status)
+    assert "1 with too little assurance" in report
+    assert "It is tested, and must be proved. No proof was tried" in report
+    command("check", sweep, "--branch", "main", "--allow-new", "--min-assurance", "tested")
+
+
 def test_bisect_finds_the_commit_in_a_checkout_and_from_a_regression(bench, command):
     good = bench.repo.git("rev-parse", "HEAD")
     bench.night()

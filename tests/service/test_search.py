@@ -76,7 +76,7 @@ def test_a_ladder_has_even_steps_around_what_is_typical():
 
 
 def test_a_wave_is_offered_at_once_and_the_fastest_run_counts(site):
-    job = site.client.submit_job(JOB | {"search_runs": 5})
+    job = site.client.submit_job(JOB | {"search_runs": 5, "proof_budget_s": 0})
     hand = site.hand(identities=[*quick.identities(), VIVADO])
     hand.do(1)
     outcomes = iter([(160, 11), None, (140, 12), (171, 13), (165, 14)])

@@ -18,8 +18,8 @@ import numpy as np
 from montbench.hdl.ports import Select
 from montbench.hdl.sources import TOP
 from montbench.jobs.spec.effort import MOST_VECTORS
+from montbench.workers.prover.methods import by_algebra
 from montbench.workers.prover.search.descent import Search
-from montbench.workers.prover.search.montgomery import prove_by_algebra
 from montbench.workers.prover.search.samples import Samples
 from montbench.workers.prover.trusted import integers, trial
 from montbench.workers.prover.trusted.circuit import UNKNOWN, Circuit
@@ -115,12 +115,12 @@ def _methods_that_prove(module, mutant, contract, oracle):
         return set()
     tried = oracle.shuffled[:512]
     flattering = [tuple(map(int, case)) for case in tried[oracle.is_right(mutant, tried)][:256]]
-    search, proved = Search(Facts(circuit), operands, Samples(circuit, operands, flattering)), set()
+    search, proved = Search(Facts(circuit, operands), Samples(circuit, operands, flattering)), set()
     with suppress(UndecidedError):
         for result in results:
-            prove_by_algebra(search, result)
+            by_algebra(search, result)
         proved.add("algebra")
-    models = (integers.IntegerModel(search.facts, operands, result) for result in results)
+    models = (integers.IntegerModel(search.facts, result) for result in results)
     if contract.modulus and all(integers.is_right(model, 2_000_000) for model in models):
         proved.add("solver")
     congruent = replace(operands, contract=replace(contract, raw=False))

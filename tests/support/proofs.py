@@ -37,3 +37,9 @@ def pipeline(top, file, p, r_exponent=0, latency=3, **params):
     """The sweep of a multiplier with a fixed modulus, the ports a, b and z, and no handshake."""
     interface = {"modulus": hex(p), "r_exponent": r_exponent, "x": "a", "y": "b", "z": "z", "latency": latency}
     return {"design": {"top": top, "sources": [file], "interface": interface}, "params": params}
+
+
+# Each core at its default setting, and whether it is proved there.
+CORES_AT_256_BITS = {
+    name: (core_of(name, 256), name not in ("llmonpro", "mwr2kmm", "redmonpro", "rsa")) for name in algorithms()
+}

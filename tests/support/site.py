@@ -22,7 +22,8 @@ from montbench.workers.runtime.worker import Worker
 
 from . import quick
 
-JOB = {"algorithm": "iddmm", "seeds": 1}
+# Most tests of the queue count its tasks, and have no need of one more.
+JOB = {"algorithm": "iddmm", "seeds": 1, "proof_budget_s": 0}
 
 
 class Site(ExitStack):

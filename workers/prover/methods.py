@@ -10,9 +10,9 @@ from .search.aiming import aimed_cases
 from .search.counterexamples import suspects
 from .search.descent import Search
 from .search.lut_multipliers import prove_product
-from .search.montgomery import StuckError, prove_by_algebra
+from .search.montgomery import StuckError, derive
 from .search.samples import Samples
-from .trusted import integers, trial
+from .trusted import algebra, integers, trial
 from .trusted.circuit import UNKNOWN, Circuit, Word
 from .trusted.errors import UndecidedError
 from .trusted.facts import Facts
@@ -26,6 +26,7 @@ from .trusted.trial import Case
 FEW_CASES, MOST_CASES = 2**24, 2**30
 # In steps of Z3: a short attempt, and with the rest of the budget ever longer ones.
 _SOLVER_STEPS = tuple(300_000 * 4**turn for turn in range(7))
+_TAIL_STEPS = 2_000_000_000
 _MOST_SOLVER_NODES = 20_000
 _SUSPECT_ROUNDS = 60
 
@@ -53,7 +54,7 @@ def decide(netlist: Json, contract: Contract, report: Callable[[Outcome], None] 
                 "Its result may depend on an earlier product, on an operand after it has left its port, or on a "
                 "register that nothing has set."
             )
-        search = Search(Facts(circuit), operands, Samples(circuit, operands))
+        search = Search(Facts(circuit, operands), Samples(circuit, operands))
         methods: list[Method] = [_prove(search, result, note) for result in unrolled.results]
         return replace(known, method=methods[0], cases=trial.case_count(contract) if methods[0] == "trial" else None)
     except UndecidedError as error:
@@ -70,8 +71,7 @@ def _prove(search: Search, result: Word, note: Callable[[str], None]) -> Method:
     if cases and cases <= FEW_CASES:
         return _by_trial(search, result)
     try:
-        prove_by_algebra(search, result)
-        return "algebra"
+        return by_algebra(search, result)
     except UndecidedError as error:
         failure = error
     linear = contract.modulus and not contract.raw and len(search.circuit.cone(result)) <= _MOST_SOLVER_NODES
@@ -87,6 +87,12 @@ def _prove(search: Search, result: Word, note: Callable[[str], None]) -> Method:
     raise failure
 
 
+def by_algebra(search: Search, result: Word) -> Method:
+    if not algebra.meets_contract(search.facts, result, *derive(search, result), _TAIL_STEPS):
+        raise UndecidedError("It could not be shown that the last steps leave the result right and within its bound.")
+    return "algebra"
+
+
 def _by_trial(search: Search, result: Word) -> Method:
     if case := trial.first_wrong_case(search.circuit, search.operands, result):
         raise _WrongError(case)
@@ -94,7 +100,7 @@ def _by_trial(search: Search, result: Word) -> Method:
 
 
 def _by_solver(search: Search, result: Word, efforts: Iterable[int]) -> bool:
-    model = integers.IntegerModel(search.facts, search.operands, result)
+    model = integers.IntegerModel(search.facts, result)
     for effort in efforts:
         if integers.is_right(model, effort):
             return True

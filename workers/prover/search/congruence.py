@@ -59,7 +59,7 @@ def _cancel_quotient(descent: Descent, rows: Sequence[Word]) -> bool:
     target = terms_of(derivation.multiples[operands.p])
     quotient, _ = _simplified(descent.search, target, derivation.modulus, of_quotient=True)
     descent.reach(2 * variable for variable in quotient.multiples[operands.inverse])
-    return derivation.cancel_inverse(operands, quotient)
+    return derivation.cancel_inverse(quotient)
 
 
 def _exact_factor(search: Search, node: Node, derivation: Derivation) -> int:

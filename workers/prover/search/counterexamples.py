@@ -35,14 +35,14 @@ def suspects(search: Search, model: IntegerModel, result: Word, effort: int, rou
                 yield from ((p, x, y) for x, y in _factor_pairs(found, limit))
             if turn % 3 == 0:
                 y = random.randrange(limit // 2, limit)
-                fixed = IntegerModel(_with_value(search.facts, search.operands.y, y), search.operands, result)
+                fixed = IntegerModel(_with_value(search.facts, search.operands.y, y), result)
                 if (x := _solved(fixed.faults()[index], fixed.x, effort, turn)) is not None:
                     yield p, x, y
 
 
 def _with_value(facts: Facts, word: Word, value: int) -> Facts:
     """Facts that hold for only one value of an input. They never go into a proof."""
-    assumed = Facts(facts.circuit)
+    assumed = Facts(facts.circuit, facts.operands)
     assumed.equal = facts.equal | dict(zip((bit >> 1 for bit in word), constant(value, len(word)), strict=True))
     return assumed
 

@@ -17,7 +17,6 @@ class Search:
     """What all parts of one search for a proof share."""
 
     facts: Facts
-    operands: Operands
     samples: Samples
     # A node that stands in for part of another comes just before that one, although it was made later.
     ranks: dict[Node, float] = field(default_factory=dict)
@@ -25,6 +24,10 @@ class Search:
     @property
     def circuit(self) -> Circuit:
         return self.facts.circuit
+
+    @property
+    def operands(self) -> Operands:
+        return self.facts.operands
 
     def rank(self, node: Node) -> float:
         return self.ranks.get(node, node.variables.start)
@@ -45,9 +48,8 @@ class Search:
 
 class Descent:
     def __init__(self, search: Search, target: Sequence[Term], modulus: int = 0) -> None:
-        operands = search.operands
         self.search = search
-        self.derivation = Derivation(search.facts, target, modulus, (operands.p, operands.inverse, operands.x))
+        self.derivation = Derivation(search.facts, target, modulus)
         self._heap: list[tuple[float, int, Node]] = []
         self._waiting: set[Node] = set()
         self._rows: defaultdict[Node, set[Word]] = defaultdict(set)

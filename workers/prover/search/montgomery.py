@@ -1,15 +1,13 @@
 """Looks for a proof by algebra that a result is X*Y/R modulo p."""
 
 from ....hdl.operations.product import raw_product
-from ..trusted.algebra import meets_contract
 from ..trusted.circuit import Bit, Node, Word, trimmed
+from ..trusted.derivation import Derivation
 from ..trusted.errors import UndecidedError
 from .descent import Search
 from .leftovers import clear_leftovers
 from .samples import sliced
 from .weights import weigh
-
-_TAIL_EFFORT = 2_000_000_000
 
 
 class StuckError(UndecidedError):
@@ -20,8 +18,8 @@ class StuckError(UndecidedError):
         self.bits = bits
 
 
-def prove_by_algebra(search: Search, result: Word) -> None:
-    """Raises `UndecidedError` if it finds none."""
+def derive(search: Search, result: Word) -> tuple[Derivation, list[Node]]:
+    """A derivation of R*T with nothing left over, and the nodes from T to the result. Raises `UndecidedError`."""
     result = trimmed(result)
     word = _before_subtraction(search, result)
     derivation = weigh(search, word)
@@ -31,8 +29,7 @@ def prove_by_algebra(search: Search, result: Word) -> None:
                 "The circuit drops a carry or a low word, and it could not be shown that this is zero.", stuck
             )
         raise StuckError("Its additions do not add up to X*Y + Q*p in a way that the algebra follows.", [])
-    if not meets_contract(search.operands, result, derivation, _tail(search, word, result), _TAIL_EFFORT):
-        raise UndecidedError("It could not be shown that the last steps leave the result right and within its bound.")
+    return derivation, _tail(search, word, result)
 
 
 def _before_subtraction(search: Search, result: Word) -> Word:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from .bitvectors import Window
 from .circuit import ONE, Node, Term, Word, trimmed
 from .derivation import Derivation, lower_bound, terms_of, upper_bound
+from .facts import Facts
 from .operands import Operands
 from .solving import is_impossible
 
@@ -12,19 +13,19 @@ from .solving import is_impossible
 MOST_MULTIPLES = 8
 
 
-def meets_contract(operands: Operands, result: Word, derivation: Derivation, tail: Iterable[Node], effort: int) -> bool:
+def meets_contract(facts: Facts, result: Word, derivation: Derivation, tail: Iterable[Node], effort: int) -> bool:
     """The derivation is of S*R*T. T is the result, or a word from which the nodes of `tail` make the result.
 
     S is any power of two. It keeps all weights whole, and changes nothing since p is odd.
     """
-    contract, facts = operands.contract, derivation.facts
+    operands, contract = facts.operands, facts.operands.contract
     radix = 2**contract.r_exponent
     match derivation.target:
         case [(factor, word, (1,))] if factor >= radix and factor.bit_count() == 1 and not derivation.modulus:
             scale, quotient = factor // radix, derivation.multiples[operands.p]
         case _:
             return False
-    if contract.operation != "product" or not _is_product(operands, derivation, scale):
+    if derivation.facts is not facts or contract.operation != "product" or not _is_product(operands, derivation, scale):
         return False
     if contract.raw and not 0 <= lower_bound(quotient) <= upper_bound(quotient) < factor:
         return False

@@ -4,11 +4,16 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial, reduce
 
+from .bitvectors import Window
 from .circuit import ONE, UNKNOWN, Bit, Circuit, Term, Word, invert, resized, trimmed, value_of
 from .errors import UndecidedError
+from .facts import Facts
+from .solving import is_impossible
 
 # A shift, or an address, may have this many bits that depend on the operands.
 _MOST_CHOICE_BITS = 12
+# How far back, and for how many steps, Z3 looks to show that the items of a `case` exclude each other.
+_DECODER_DEPTH, _DECODER_STEPS = 3, 2_000_000
 
 
 @dataclass(frozen=True)
@@ -141,10 +146,25 @@ def _shifted(kind: str, shape: Shape, a: Word, b: Word) -> Word:
     return choose(shape.circuit, b, word_at)
 
 
-def _first_selected(shape: Shape, a: Word, b: Word, selects: Word) -> Word:
-    for index in reversed(range(len(selects))):
-        a = mux(shape.circuit, a, b[index * shape.width : (index + 1) * shape.width], selects[index])
+def _one_selected(shape: Shape, a: Word, b: Word, selects: Word) -> Word:
+    """It is undefined if two selects are high."""
+    if not _exclusive(shape.circuit, [select for select in selects if select]):
+        return (UNKNOWN,) * shape.width
+    for index, select in enumerate(selects):
+        a = mux(shape.circuit, a, b[index * shape.width : (index + 1) * shape.width], select)
     return a
+
+
+def _exclusive(circuit: Circuit, bits: list[Bit]) -> bool:
+    if len(bits) < 2 or UNKNOWN in bits:
+        return len(bits) < 2
+    nodes, edge = [], bits
+    for _ in range(_DECODER_DEPTH):
+        new = [node for node in dict.fromkeys(circuit.owner[bit >> 1] for bit in edge) if node not in nodes]
+        nodes, edge = nodes + new, [bit for node in new for bit in node.inputs]
+    window = Window(Facts(circuit), nodes)
+    several = window.is_negative([(1, ONE, ONE), *((-1, (bit,), ONE) for bit in bits)])
+    return is_impossible(window.question(several), _DECODER_STEPS)
 
 
 def _full_adders(shape: Shape, *words: Word) -> Word:
@@ -205,6 +225,6 @@ CELLS = {
     "$shift": Kind("AB", partial(_shifted, "shift")),
     "$shiftx": Kind("AB", partial(_shifted, "shiftx")),
     "$mux": Kind("ABS", lambda shape, a, b, select: mux(shape.circuit, a, b, select[0])),
-    "$pmux": Kind("ABS", _first_selected),
+    "$pmux": Kind("ABS", _one_selected),
 }
 CELLS |= {f"$_{name.upper()}_": CELLS[f"${name}"] for name in ("not", "and", "or", "xor", "xnor", "mux")}

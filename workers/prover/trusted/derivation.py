@@ -5,7 +5,6 @@ from collections.abc import Iterable, Sequence
 
 from .circuit import ONE, Node, Term, Word
 from .facts import Facts
-from .operands import Operands
 
 # For each variable its weight, and under `CONSTANT` a number that is added.
 Form = defaultdict[int, int]
@@ -24,14 +23,15 @@ class Derivation:
     The row of the word `ONE` is `linear`. No step but `cancel_inverse` looks at `multiples` again.
     """
 
-    def __init__(self, facts: Facts, target: Sequence[Term], modulus: int = 0, inner: Iterable[Word] = ()) -> None:
-        """Of the two words of a product, the one with bits of the earliest word in `inner` goes into the form."""
+    def __init__(self, facts: Facts, target: Sequence[Term], modulus: int = 0) -> None:
         self.facts, self.target, self.modulus = facts, tuple(target), modulus
         self.linear: Form = defaultdict(int)
         self.rows: defaultdict[Word, Form] = defaultdict(lambda: defaultdict(int), {ONE: self.linear})
         self.multiples: defaultdict[Word, Form] = defaultdict(lambda: defaultdict(int))
         # The rows that have grown. The caller may empty this.
         self.grown: set[Word] = set()
+        # Of the two words of a product, the one with bits of the earliest of these goes into the form.
+        inner = (facts.operands.p, facts.operands.inverse, facts.operands.x)
         self._inner = [facts.circuit.owner[max(word) >> 1] for word in inner if max(word, default=0) > 1]
         for term in target:
             self._add_term(*term)
@@ -88,9 +88,9 @@ class Derivation:
             if variable != CONSTANT and variable in self.linear:
                 self._add(self.linear, self.linear.pop(variable), (2 * variable,))
 
-    def cancel_inverse(self, operands: Operands, quotient: "Derivation") -> bool:
+    def cancel_inverse(self, quotient: "Derivation") -> bool:
         """If the multiples of p are p * F, and F is G times -1/p, then they are -G."""
-        p, inverse = operands.p, operands.inverse
+        p, inverse = self.facts.operands.p, self.facts.operands.inverse
         if not (
             quotient.facts is self.facts
             and quotient.modulus == self.modulus > 0

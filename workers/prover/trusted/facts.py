@@ -1,11 +1,12 @@
 """Bits that have been shown to be equal, or constant, for all operands that the contract allows."""
 
 from .circuit import Bit, Circuit, Word
+from .operands import NO_OPERANDS, Operands
 
 
 class Facts:
-    def __init__(self, circuit: Circuit) -> None:
-        self.circuit = circuit
+    def __init__(self, circuit: Circuit, operands: Operands = NO_OPERANDS) -> None:
+        self.circuit, self.operands = circuit, operands
         # For a variable, the bit that stands for it from now on.
         self.equal: dict[int, Bit] = {}
 

@@ -10,7 +10,6 @@ from itertools import pairwise
 
 from .circuit import ONE, Bit, Node, Term, Word
 from .facts import Facts
-from .operands import Operands
 from .solving import Question, is_impossible
 
 # For the name of each integer its coefficient, and under "" a constant.
@@ -34,7 +33,8 @@ def _number(value: int) -> str:
 
 
 class IntegerModel:
-    def __init__(self, facts: Facts, operands: Operands, result: Word) -> None:
+    def __init__(self, facts: Facts, result: Word) -> None:
+        operands = facts.operands
         self._facts, self._circuit, self._contract = facts, facts.circuit, operands.contract
         self._conditions: list[str] = []
         # For each node, its value shifted down by each place at which it is cut.

@@ -44,7 +44,7 @@ class Machine:
         ports = {name: port for name, port in module["ports"].items() if name != CLOCK.name}
         self._inputs = {name: self._drive(p["bits"]) for name, p in ports.items() if p["direction"] == "input"}
         self._steps: list[_Step] = []
-        self._memories: list[tuple[Memory, list[Nets]]] = []
+        self._memories: list[tuple[Memory, list[list[Nets]]]] = []
         registers = [cell for cell in module["cells"].values() if cell["type"] == "$dff"]
         self._registers = self._add_registers(registers)
         for cell in module["cells"].values():
@@ -54,7 +54,7 @@ class Machine:
                 self._add_cell(cell, multipliers)
         self._next = self._reader([net for cell in registers for net in cell["connections"]["D"]])
         self._outputs = {name: self._reader(port["bits"]) for name, port in ports.items()}
-        self._writes = [(memory, [self._reader(nets) for nets in port]) for memory, port in self._memories]
+        self._writes = [(memory, [list(map(self._reader, port)) for port in ports]) for memory, ports in self._memories]
         self._program = [self._compiled(step) for step in self._in_order()]
         self._seen: list[Word | None] = [None] * len(self._program)
 
@@ -74,8 +74,8 @@ class Machine:
         return self._outputs[name](self._values)
 
     def rising_edge(self) -> None:
-        for memory, port in self._writes:
-            memory.write(*(read(self._values) for read in port))
+        for memory, ports in self._writes:
+            memory.write([[read(self._values) for read in port] for port in ports])
         self._values[self._registers] = self._next(self._values)
 
     def state(self) -> list[Bit]:
@@ -107,9 +107,6 @@ class Machine:
         if nets != self._module["ports"].get(CLOCK.name, {}).get("bits") or int(polarity, 2) != 1:
             raise UndecidedError("A register or a memory does not work on the rising edge of the one clock.")
 
-    def _first_value(self, text: str) -> Word:
-        return tuple(_LEVELS.get(level, self._power_up) for level in reversed(text))
-
     def _add_registers(self, cells: Sequence[Json]) -> slice:
         for cell in cells:
             self._check_clock(cell["connections"]["CLK"], cell["parameters"]["CLK_POLARITY"])
@@ -127,19 +124,28 @@ class Machine:
         width, size, offset, address_bits, reads, writes = (
             int(settings[name], 2) for name in ("WIDTH", "SIZE", "OFFSET", "ABITS", "RD_PORTS", "WR_PORTS")
         )
-        if writes > 1 or "1" in settings["RD_CLK_ENABLE"] or (writes and "0" in settings["WR_CLK_ENABLE"][-1]):
+        if "1" in settings["RD_CLK_ENABLE"] or (writes and "0" in settings["WR_CLK_ENABLE"]):
             raise UndecidedError("A memory has ports of a kind that the prover does not know.")
-        if writes:
-            self._check_clock(pins["WR_CLK"], settings["WR_CLK_POLARITY"])
-        first = resized(self._first_value(settings["INIT"]), size * width, self._power_up)
+        # What a table leaves open is undefined, since synthesis may fill it with anything.
+        unset = self._power_up if writes else UNKNOWN
+        first = resized(tuple(_LEVELS.get(level, unset) for level in reversed(settings["INIT"])), size * width, unset)
         words = {offset + index: first[index * width : (index + 1) * width] for index in range(size)}
-        memory = Memory(self._circuit, words, width, collides="no_rw_check" in cell["attributes"])
-        self._memories.append((memory, [pins["WR_ADDR"], pins["WR_EN"], pins["WR_DATA"]]))
-        writing = [pins["WR_ADDR"], pins["WR_EN"]] if "no_rw_check" in cell["attributes"] else [[], []]
+        memory = Memory(self._circuit, words, width)
+
+        def part(pin: str, port: int, bits: int) -> Nets:
+            return pins[pin][port * bits : (port + 1) * bits]
+
+        ports = []
+        for port in range(writes):
+            self._check_clock(part("WR_CLK", port, 1), settings["WR_CLK_POLARITY"][-1 - port])
+            ports.append(
+                [part("WR_ADDR", port, address_bits), part("WR_EN", port, width), part("WR_DATA", port, width)]
+            )
+        self._memories.append((memory, ports))
+        writing = [nets for port in ports for nets in port[:2]] if "no_rw_check" in cell["attributes"] else []
         for port in range(reads):
-            address = pins["RD_ADDR"][port * address_bits : (port + 1) * address_bits]
-            outputs = self._drive(pins["RD_DATA"][port * width : (port + 1) * width])
-            self._steps.append(_Step(memory.read, [address, *writing], outputs, pure=False))
+            outputs = self._drive(part("RD_DATA", port, width))
+            self._steps.append(_Step(memory.read, [part("RD_ADDR", port, address_bits), *writing], outputs, pure=False))
 
     def _add_cell(self, cell: Json, multipliers: Collection[str]) -> None:
         name, pins, settings = cell["type"], cell["connections"], cell["parameters"]

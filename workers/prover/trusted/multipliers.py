@@ -1,6 +1,7 @@
 """Shows that a module is a multiplier, so that each of its instances can be one product."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from graphlib import TopologicalSorter
 
 from ....hdl.sources import TOP
@@ -8,9 +9,10 @@ from .circuit import UNKNOWN, Circuit, Word
 from .errors import UndecidedError
 from .facts import Facts
 from .machine import Json, Machine
+from .operands import NO_OPERANDS
 
-# Given the facts, the two factors, a module's output and their product, it tries to make the last two equal.
-Attempt = Callable[[Facts, Word, Word, Word, Word], object]
+# Given the facts, a module's output and the product of its inputs, it tries to show those two equal.
+Attempt = Callable[[Facts, Word, Word], object]
 
 _PORTS = {"a_i": "input", "b_i": "input", "p_o": "output"}
 
@@ -27,10 +29,10 @@ def proved_multipliers(modules: Mapping[str, Json], attempt: Attempt) -> set[str
         a, b = (circuit.input(2 ** len(ports[port]["bits"]) - 1) for port in ("a_i", "b_i"))
         machine = Machine(circuit, modules[name], proved)
         machine.settle({"a_i": a, "b_i": b})
-        output, facts = machine.output("p_o"), Facts(circuit)
+        output, facts = machine.output("p_o"), Facts(circuit, replace(NO_OPERANDS, x=a, y=b))
         product = circuit.arithmetic([(1, a, b)], len(output))
         if UNKNOWN not in output and not machine.state():
-            attempt(facts, a, b, output, product)
+            attempt(facts, output, product)
         if machine.state() or facts.word(output) != facts.word(product):
             raise UndecidedError(f"A multiplier of {len(a)} by {len(b)} bits in LUTs could not be shown to be one.")
         proved.add(name)

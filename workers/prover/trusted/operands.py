@@ -23,6 +23,9 @@ class Operands:
         return moduli_of(self.contract)
 
 
+NO_OPERANDS = Operands(Contract(n_bits=0, r_exponent=0, expected_cycles=0, chain_bits=0), (), (), (), (), ())
+
+
 def moduli_of(contract: Contract) -> range:
     if contract.modulus:
         return range(contract.modulus, contract.modulus + 1)

@@ -28,15 +28,15 @@ def reading_script(files: Sequence[str], defines: Mapping[str, int], built_in: b
     ]
 
 
-# They leave plain registers, memories with one write port, and full adders where there were gates. None of them gives a
-# value to an undefined bit.
+# They leave plain registers, memories that are read without a clock, and full adders where there were gates.
 LOWERING = (
     "opt_clean -purge",
+    "memory_collect",
+    # The passes would give values to undefined bits, so those are inputs until the end, and then have no driver.
+    "setundef -undriven -anyseq",
     # A branch of an `if` is undefined where it is not taken. This removes such dead arms.
     "opt_muxtree",
-    "memory_collect",
     "memory_nordff",
-    "memory_map t:$mem_v2 r:WR_PORTS>1 %i",
     "async2sync",
     "dffunmap",
     "bmuxmap",
@@ -47,4 +47,5 @@ LOWERING = (
     # Unused gates are still there, so an adder is found also where only its carry is used.
     "extract_fa",
     "opt_clean -purge",
+    "delete t:$anyseq",
 )

@@ -4,9 +4,10 @@ import json
 import sys
 from dataclasses import asdict
 from importlib import metadata
+from typing import get_args
 
 from ....jobs.api.protocol import Identity
-from ....jobs.stages.prove import PROVER, Proof, ProofOrder
+from ....jobs.stages.prove import PROVER, Port, Proof, ProofOrder
 from ... import prover
 from ...prover.files import CONTRACT, OUT_OF_TIME, OUTCOME, Outcome
 from ...prover.trusted.reading import reading_script
@@ -51,7 +52,7 @@ def prove(workspace: Workspace, order: ProofOrder) -> Proof:
 
 def write_netlist(workspace: Workspace, order: ProofOrder) -> None:
     adapted = order.contract.adapted
-    stays = {f"MB_{name.upper()}_STAYS": order.stays.get(name, _TO_THE_END) for name in ("x", "y") if adapted}
+    stays = {f"MB_{name.upper()}_STAYS": order.stays.get(name, _TO_THE_END) for name in get_args(Port) if adapted}
     workspace.write({"proof.ys": "\n".join(reading_script(list(order.files), stays, built_in=not adapted))})
     workspace.keep("proof.ys")
     if yowasp("yosys").run(workspace, ["-q", "proof.ys"], "console.log"):

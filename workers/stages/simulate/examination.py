@@ -95,10 +95,7 @@ class Examination:
         return self._simulator.run(self._trial(probe, impatient)).passed
 
     def _ports(self) -> dict[str, Probe]:
-        """What it takes in parallel. Words that go by one at a time, it must keep for itself."""
-        parallel = set(self._interface.operands) - set(self._interface.serial)
-        ports = {name: Probe[name.upper()] for name in ("x", "y", "p") if name in parallel}
-        return ports | ({"constants": Probe.CONSTANTS} if parallel & set(self._interface.constants) else {})
+        return {name: Probe[name.upper()] for name in self._interface.parallel_ports}
 
     def _held_outside(self) -> list[str]:
         later, ports = Probe.LATER if self._cycles > QUICK_CLOCKS else Probe.NONE, self._ports()

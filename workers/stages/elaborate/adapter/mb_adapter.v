@@ -146,19 +146,20 @@ module mb_adapter #(
 
   assign interval = INTERVAL;
   assign {burst, overlap, overlap_due, stall} = 4'd0;
-  assign {user_p_o, user_constant_o} = {p, constant};
   assign {out_valid_o, out_data_o} = {stored_valid, stored_data};
 
 `ifdef MB_X_STAYS
-  // For a proof, X and Y are unknown until they are offered, and again after they have stayed for so many clocks more.
+  // For a proof, each value is unknown once it has stayed for so many clocks after its offer. X and Y are so before it.
   reg  [31:0] age_q;
   wire        running = running_q != 0;
   always @(posedge clk_i) age_q <= offer || !running ? 32'd0 : age_q + 1'b1;
 
-  assign user_x_o = offer || (running && age_q < `MB_X_STAYS) ? x : {32*OPERAND_WORDS{1'bx}};
-  assign user_y_o = offer || (running && age_q < `MB_Y_STAYS) ? y : {32*OPERAND_WORDS{1'bx}};
+  assign user_x_o        = offer || (running && age_q < `MB_X_STAYS) ? x : {32*OPERAND_WORDS{1'bx}};
+  assign user_y_o        = offer || (running && age_q < `MB_Y_STAYS) ? y : {32*OPERAND_WORDS{1'bx}};
+  assign user_p_o        = offer || !running || age_q < `MB_P_STAYS ? p : {32*OPERAND_WORDS{1'bx}};
+  assign user_constant_o = offer || !running || age_q < `MB_CONSTANTS_STAYS ? constant : {32*CONSTANT_WORDS{1'bx}};
 `else
-  assign {user_x_o, user_y_o} = {x, y};
+  assign {user_x_o, user_y_o, user_p_o, user_constant_o} = {x, y, p, constant};
 `endif
 `endif
 endmodule
