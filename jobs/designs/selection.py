@@ -4,13 +4,13 @@ import posixpath
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from fnmatch import fnmatchcase
-from typing import Protocol
 
 from ..basics.digests import content_digest
 from ..basics.names import PATH_RULE, is_relative_path
 from ..basics.problems import describe, invalid, nearest
 from .design import VHDL_SUFFIXES, Design
 from .reading import MOST_FILES
+from .tree import Tree
 
 MOST_FILE_MB = 16
 MOST_DESIGN_MB = 64
@@ -19,15 +19,6 @@ SOURCE_SUFFIXES = (".v", ".sv", ".vh", ".svh", *VHDL_SUFFIXES)
 
 STRING = re.compile(rb'"([^"\r\n]{1,500})"')
 _NAMED_IN_ERRORS = 12
-
-
-class Tree(Protocol):
-    """Regular files by relative path."""
-
-    @property
-    def paths(self) -> Collection[str]: ...
-
-    def read(self, path: str) -> bytes: ...
 
 
 def select(design: Design, tree: Tree, mentioned: Iterable[str] = ()) -> tuple[Design, dict[str, bytes]]:
