@@ -312,7 +312,7 @@ REFUSALS = [
     ("p.core", CORE.replace("adder:1.0", "adder:2.0"), "no choice of versions"),
     ("p.core", CORE.replace("(rtl/pkg.sv)", "(a? " * 30 + ")" * 30), "nested more than 4 deep"),
     ("p.core", CORE.replace("toplevel: top", "toplevel: top."), "'top.' is not an identifier"),
-    ("p.core", CORE.replace("(rtl/pkg.sv)", "(a? (" + "x " * 13_000 + "))"), "more than 50000 words"),
+    ("p.core", CORE.replace("(rtl/pkg.sv)", "(a? (" + "x " * 13_000 + "))"), "more than 20000 words"),
     ("p.txt", "", "is not a project file"),
 ]
 

@@ -21,7 +21,7 @@ from ...basics.problems import InvalidInputError
 from .files import Files, folder_of, suffix_of
 from .project import Place
 
-MOST_USED_WORDS = 50_000
+MOST_USED_WORDS = 20_000
 DEEPEST_CONDITION = 4
 _schema = cache(Core2Parser)
 
