@@ -37,6 +37,12 @@ _BLOCKS = {
 }
 
 
+def block_models() -> str:
+    """The Verilog of the modules that `gather` names, without the LUTs before them."""
+    text = _OUR_CELLS.read_text(encoding="utf-8")
+    return text[text.index("module mb_") :]
+
+
 def gather(cell: dict[str, Any]) -> None:
     """Lattice's blocks have a port for each bit, and their contents in 64 parameters, of 20 bits for each 18."""
     if cell["type"] not in _BLOCKS:

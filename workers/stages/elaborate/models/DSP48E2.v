@@ -14,13 +14,16 @@ module DSP48E2 #(
   parameter [0:0]   IS_CLK_INVERTED = 0, IS_CARRYIN_INVERTED = 0, IS_RSTA_INVERTED = 0, IS_RSTB_INVERTED = 0,
   parameter [0:0]   IS_RSTC_INVERTED = 0, IS_RSTD_INVERTED = 0, IS_RSTM_INVERTED = 0, IS_RSTP_INVERTED = 0,
   parameter [0:0]   IS_RSTCTRL_INVERTED = 0, IS_RSTINMODE_INVERTED = 0, IS_RSTALUMODE_INVERTED = 0,
-  parameter [0:0]   IS_RSTALLCARRYIN_INVERTED = 0
+  parameter [0:0]   IS_RSTALLCARRYIN_INVERTED = 0,
+  // Not the maker's. A DSP48E1 has a narrower factor, and hands on the sign of its product rather than a second carry.
+  parameter [0:0]   AS_DSP48E1 = 0,
+  localparam        WIDE = AS_DSP48E1 ? 25 : 27
 ) (
   input  wire        CLK,
   input  wire [29:0] A, ACIN,
   input  wire [17:0] B, BCIN,
   input  wire [47:0] C, PCIN,
-  input  wire [26:0] D,
+  input  wire [WIDE-1:0] D,
   input  wire        CARRYIN, CARRYCASCIN, MULTSIGNIN,
 
   input  wire [8:0]  OPMODE,
@@ -70,33 +73,33 @@ module DSP48E2 #(
   wire [29:0] a1, a2;
   wire [17:0] b1, b2;
   wire [47:0] c;
-  wire [26:0] d;
+  wire [WIDE-1:0] d;
   mb_dsp_register #(30, AREG) u_a1 (clk, reset_a, CEA1, AREG == 0 ? 30'd0 : a0, a1);
   mb_dsp_register #(30, AREG) u_a2 (clk, reset_a, CEA2, AREG == 2 ? a1 : a0, a2);
   mb_dsp_register #(18, BREG) u_b1 (clk, reset_b, CEB1, BREG == 0 ? 18'd0 : b0, b1);
   mb_dsp_register #(18, BREG) u_b2 (clk, reset_b, CEB2, BREG == 2 ? b1 : b0, b2);
   mb_dsp_register #(48, CREG) u_c (clk, RSTC ^ IS_RSTC_INVERTED, CEC, C, c);
-  mb_dsp_register #(27, DREG) u_d (clk, reset_d, CED, D, d);
+  mb_dsp_register #(WIDE, DREG) u_d (clk, reset_d, CED, D, d);
   assign ACOUT = ACASCREG == AREG ? a2 : a1;
   assign BCOUT = BCASCREG == BREG ? b2 : b1;
 
   // Pre-adder.
-  wire [26:0] a        = PREADDINSEL == "A" && inmode[1] ? 27'd0 : inmode[0] ? a1[26:0] : a2[26:0];
-  wire [17:0] b        = PREADDINSEL == "B" && inmode[1] ? 18'd0 : inmode[4] ? b1 : b2;
-  wire [26:0] addend   = PREADDINSEL == "B" ? {{9{b[17]}}, b} : a;
-  wire [26:0] d_chosen = inmode[2] ? d : 27'd0;
-  wire [26:0] ad;
-  mb_dsp_register #(27, ADREG) u_ad (clk, reset_d, CEAD, inmode[3] ? d_chosen - addend : d_chosen + addend, ad);
+  wire [WIDE-1:0] a        = PREADDINSEL == "A" && inmode[1] ? 0 : inmode[0] ? a1[WIDE-1:0] : a2[WIDE-1:0];
+  wire [17:0]     b        = PREADDINSEL == "B" && inmode[1] ? 18'd0 : inmode[4] ? b1 : b2;
+  wire [WIDE-1:0] addend   = PREADDINSEL == "B" ? {{(WIDE - 18){b[17]}}, b} : a;
+  wire [WIDE-1:0] d_chosen = inmode[2] ? d : 0;
+  wire [WIDE-1:0] ad;
+  mb_dsp_register #(WIDE, ADREG) u_ad (clk, reset_d, CEAD, inmode[3] ? d_chosen - addend : d_chosen + addend, ad);
 
   // Multiplier. Its two partial products add up to the product plus 2^48, unless their register has just been reset.
-  wire signed [26:0] left    = AMULTSEL == "AD" ? ad : a;
-  wire signed [17:0] right   = BMULTSEL == "AD" ? ad[17:0] : b;
-  wire        [44:0] product = left * right;
-  wire        [44:0] m;
-  wire               m_biased, same_signs;
+  wire signed [WIDE-1:0] left    = AMULTSEL == "AD" ? ad : a;
+  wire signed [17:0]     right   = BMULTSEL == "AD" ? ad[17:0] : b;
+  wire        [44:0]     product = left * right;
+  wire        [44:0]     m;
+  wire                   m_biased, same_signs;
   mb_dsp_register #(45, MREG) u_m (clk, reset_m, CEM, USE_MULT == "NONE" ? 45'd0 : product, m);
   mb_dsp_register #(1, MREG) u_m_biased (clk, reset_m, CEM, 1'b1, m_biased);
-  mb_dsp_register #(1, MREG) u_same_signs (clk, reset_carry, CEM, left[26] == right[17], same_signs);
+  mb_dsp_register #(1, MREG) u_same_signs (clk, reset_carry, CEM, left[WIDE-1] == right[17], same_signs);
 
   // The four terms. Only a registered result can be fed back.
   wire [47:0] p          = PREG != 0 ? P : 48'bx;
@@ -104,13 +107,15 @@ module DSP48E2 #(
   wire        multiplies = opmode[3:0] == 4'b0101;
   wire        is_logic   = alumode[3:2] != 0;
   wire [47:0] x_m        = multiplies && LANES == 1 && !is_logic ? {{3{m[44]}}, m} : 48'bx;
-  wire [47:0] x_idle     = {46'd0, opmode[6:4] == 3'b100 && MULTSIGNIN, 1'b0};
+  wire        widens     = opmode[6:4] == 3'b100;
+  wire [47:0] x_idle     = {46'd0, widens && !AS_DSP48E1 && MULTSIGNIN, 1'b0};
+  wire [47:0] y_ones     = widens && AS_DSP48E1 ? {48{MULTSIGNIN}} : ~48'd0;
   wire [47:0] cascaded   = opmode[4] ? PCIN : 48'd0;
   wire [47:0] shifted    = opmode[4] ? {{17{PCIN[47]}}, PCIN[47:17]} : p;
 
   wire [47:0] w = opmode[8] ? (opmode[7] ? c : RND) : (opmode[7] ? p : 48'd0);
   wire [47:0] x = opmode[1] ? (opmode[0] ? {a2, b2} : p) : (opmode[0] ? x_m : x_idle);
-  wire [47:0] y = opmode[3] ? (opmode[2] ? c : ~48'd0) : (opmode[2] && !multiplies ? 48'bx : 48'd0);
+  wire [47:0] y = opmode[3] ? (opmode[2] ? c : y_ones) : (opmode[2] && !multiplies ? 48'bx : 48'd0);
   wire [47:0] z_chosen = opmode[6] ? (opmode[5] ? {{17{p[47]}}, p[47:17]} : shifted)
                                    : (opmode[5] ? (opmode[4] ? c : p) : cascaded);
   wire [47:0] z = alumode[0] ? ~z_chosen : z_chosen;
@@ -126,7 +131,7 @@ module DSP48E2 #(
     localparam LOW = i * LANE, SLOTS = 4 / LANES;
     wire [LANE-1:0] w_lane = w[LOW +: LANE], x_lane = x[LOW +: LANE], y_lane = y[LOW +: LANE], z_lane = z[LOW +: LANE];
     wire [LANE-1:0] carry  = {{(LANE - 1){1'b0}}, i == 0 && carry_in};
-    wire            bias   = multiplies && m_biased && !m[44];
+    wire            bias   = !AS_DSP48E1 && multiplies && m_biased && !m[44];
     wire [LANE+1:0] wide   = {2'd0, w_lane} + {1'b0, bias, x_lane} + {2'd0, y_lane} + {2'd0, z_lane} + {2'd0, carry};
     assign sum[LOW +: LANE] = w_lane + x_lane + y_lane + z_lane + carry;
     assign carry_out[SLOTS*(i+1)-1] = !is_logic && wide[LANE];
@@ -164,15 +169,18 @@ module DSP48E2 #(
                   : AUTORESET_PATDET == "RESET_MATCH" ? PATTERNDETECT
                   : AUTORESET_PATDET == "RESET_NOT_MATCH" ? matched && !PATTERNDETECT : 1'b0;
   wire reset_p    = (RSTP ^ IS_RSTP_INVERTED) || restarts && (AUTORESET_PRIORITY == "RESET" || CEP);
-  assign OVERFLOW  = USE_PATTERN_DETECT == "PATDET" ? missing && matched : 1'bx;
-  assign UNDERFLOW = USE_PATTERN_DETECT == "PATDET" ? missing && matched_inverse : 1'bx;
+  wire tracks     = USE_PATTERN_DETECT == "PATDET" && PREG != 0;
+  assign OVERFLOW  = tracks ? missing && matched : 1'bx;
+  assign UNDERFLOW = tracks ? missing && matched_inverse : 1'bx;
 
   // Results. CARRYOUT of Z - (W + X + Y + CIN) is inverted, and the cascade's is not.
   mb_dsp_register #(48, PREG) u_p (clk, reset_p, CEP, result, P);
   mb_dsp_register #(8, PREG) u_parity (clk, reset_p, CEP, parity, XOROUT);
   mb_dsp_register #(4, PREG) u_carry_out (clk, reset_p, CEP, carry_out ^ {4{&alumode[1:0]}}, CARRYOUT);
   mb_dsp_register #(1, PREG) u_carry_cascade (clk, reset_p, CEP, carry_out[3], CARRYCASCOUT);
-  mb_dsp_register #(1, PREG) u_second_carry (clk, reset_p, CEP, second_carry, MULTSIGNOUT);
+  mb_dsp_register #(1, PREG) u_sign (
+    clk, reset_p, CEP, !AS_DSP48E1 ? second_carry : widens ? MULTSIGNIN : m[44], MULTSIGNOUT
+  );
   mb_dsp_register #(2, PREG) u_match (
     clk, reset_p, CEP, {&(~differs | ignored), &(differs | ignored)}, {PATTERNDETECT, PATTERNBDETECT}
   );

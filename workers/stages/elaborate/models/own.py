@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from .....jobs.designs.design import FOLDER, Design
-from .....jobs.designs.outline import find_module
-from ....runtime.workspace import StageError
+from .....jobs.designs.outline import Unit, find_module
 from ..netlist import Json, Netlist, place_of
 from ..reading import read_design
 from ..sources import OURS, Sources, source_error
@@ -21,15 +20,10 @@ def add_own_models(sources: Sources, netlist: Netlist, own: Sequence[str]) -> di
     cells = {Variant.of(cell): cell for cell in reversed(list(netlist.boxes())) if find_module(units, cell["type"])}
     if not cells:
         return {}
+    for variant, cell in cells.items():
+        _check_parameters(variant, cell, units)
     variants = list(cells)
-    try:
-        read = read_design(_apart(sources, own, shell_text(variants)), {}, for_vendor=False)
-    except StageError as error:
-        if not (in_shell := re.match(rf"{_SHELL_FILE}:(\d+)\S* ", str(error))):
-            raise
-        cell = cells[variants[min(max(int(in_shell[1]) - 2, 0), len(variants) - 1)]]
-        reason = str(error)[in_shell.end() :]
-        raise source_error(f"{place_of(cell)}your model of {cell['type']} does not fit here: {reason}") from None
+    read = read_design(_apart(sources, own, shell_text(variants)), {}, for_vendor=False)
     instances = taken_in(netlist, read, variants, "own_")
     for variant, cell in cells.items():
         if variant not in instances or netlist.is_box(instances[variant]["type"]):
@@ -38,6 +32,25 @@ def add_own_models(sources: Sources, netlist: Netlist, own: Sequence[str]) -> di
                 "or needs an interface port or a hierarchical reference."
             )
     return instances
+
+
+def _check_parameters(variant: Variant, cell: Json, units: list[Unit]) -> None:
+    """Refuses at the instance what the reader would blame on the shell, or would misread."""
+    unit = find_module(units, variant.name)
+    if unit is None:
+        return
+    known = {name.lower() if unit.vhdl else name: parameter for name, parameter in unit.parameters.items()}
+    known |= {f"${index}": parameter for index, parameter in enumerate(unit.parameters.values(), 1)}
+    for key, value in variant.parameters:
+        declared = known.get(key.lower() if unit.vhdl else key)
+        # A macro may declare more parameters.
+        if declared is None and not any(word.startswith("`") for word in unit.words):
+            raise source_error(f"{place_of(cell)}your model of {variant.name} has no parameter {key}.")
+        # The netlist has the same bits for -1 as for 32'hffffffff.
+        if declared and not declared.type and re.fullmatch("1[01]{31}", value):
+            raise source_error(
+                f"{place_of(cell)}{key} may be negative here. Give it a type or a range in your model of {unit.name}."
+            )
 
 
 def _apart(sources: Sources, own: Sequence[str], shell: str) -> Sources:

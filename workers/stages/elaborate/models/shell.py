@@ -27,8 +27,11 @@ def is_bits(value: str) -> bool:
     return bool(re.fullmatch("[01xz]+", value))
 
 
+def is_open(bits: Sequence[int | str]) -> bool:
+    return all(bit in ("x", "z") for bit in bits)
+
+
 def shell_text(variants: Sequence[Variant]) -> str:
-    """The instance of the variant with index i is on line i + 2."""
     instances = [
         f"(* keep *) \\{variant.name} {_overrides(dict(variant.parameters))} model{index} ();"
         for index, variant in enumerate(variants)
