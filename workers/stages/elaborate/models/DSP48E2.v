@@ -1,4 +1,4 @@
-// The DSP slice of UltraScale parts (UG579), in all its modes. What the maker leaves undefined is x.
+// The DSP slice of UltraScale parts (UG579), in all its modes. Results that have no meaning are x.
 // The product and the sums are whole words, for the prover.
 module DSP48E2 #(
   parameter integer AREG = 1, BREG = 1, ACASCREG = 1, BCASCREG = 1, CREG = 1, DREG = 1, ADREG = 1, MREG = 1, PREG = 1,
