@@ -40,6 +40,7 @@ def _xilinx_ram(name: str, given: dict[str, str], connections: Json) -> tuple[st
     elif is_wide != (given.get("RAM_MODE") == "SDP"):
         raise NotCoveredError(f"these widths with RAM_MODE = {given.get('RAM_MODE', 'TDP')}")
     parameters = {"BYTES": f"{row_bytes:032b}", "INIT": _xilinx_rows(given, row_bytes)}
+    parameters["SERIES_7"] = "1" if name.endswith("E1") else "0"
     for key, value in given.items():
         if re.fullmatch(r"(INIT|SRVAL)_[AB]", key):
             parameters[key] = _bits(value, 9 * row_bytes // 2)

@@ -3,6 +3,7 @@
 // only reads, and B only writes. Where the ports collide the result is x, as if they shared a clock.
 module mb_block_ram #(
   parameter BYTES = 4,
+  parameter [0:0] SERIES_7 = 0,
   parameter [512*9*BYTES-1:0] INIT = 0,
   parameter READ_WIDTH_A = 0, READ_WIDTH_B = 0, WRITE_WIDTH_A = 0, WRITE_WIDTH_B = 0, DOA_REG = 0, DOB_REG = 0,
   parameter [87:0] WRITE_MODE_A = "WRITE_FIRST", WRITE_MODE_B = "WRITE_FIRST",
@@ -51,7 +52,10 @@ module mb_block_ram #(
     localparam WRITE_BITS  = WRITE_WIDTH == 0 ? 1 : WRITE_WIDTH - WRITE_WIDTH / 9;
     localparam WRITE_BYTES = (WRITE_BITS + 7) / 8;
     localparam MODE        = IS_B ? WRITE_MODE_B : WRITE_MODE_A;
-    localparam OTHER_MODE  = IS_B ? WRITE_MODE_A : WRITE_MODE_B;
+    // Whether a read gives the old word while the other port writes it. Between ports of two widths, the maker's
+    // model of the 7 series does not always.
+    localparam KEEPS_OLD   = (IS_B ? WRITE_MODE_A : WRITE_MODE_B) == "READ_FIRST"
+                             && (!SERIES_7 || READ_WIDTH == (IS_B ? WRITE_WIDTH_A : WRITE_WIDTH_B));
     localparam START       = as_row(IS_B ? INIT_B : INIT_A, INIT_B, READ_WIDTH);
     localparam CLEARED     = as_row(IS_B ? SRVAL_B : SRVAL_A, SRVAL_B, READ_WIDTH);
     localparam READ_PINS   = {~({BYTES{1'b1}} << READ_WIDTH / 9), ~({BITS{1'b1}} << READ_BITS)};
@@ -75,7 +79,7 @@ module mb_block_ram #(
     end
 
     wire [ROW-1:0]    own     = MODE == "WRITE_FIRST" ? chosen[p*ROW +: ROW] : 0;
-    wire [ROW-1:0]    upset   = same_row && (OTHER_MODE != "READ_FIRST" || own != 0) ? chosen[(1-p)*ROW +: ROW] : 0;
+    wire [ROW-1:0]    upset   = same_row && (!KEEPS_OLD || own != 0) ? chosen[(1-p)*ROW +: ROW] : 0;
     wire [ROW-1:0]    row     = (stored[p*ROW +: ROW] & ~own | written[p*ROW +: ROW] & own) ^ upset & {ROW{1'bx}};
     wire [COLUMN-1:0] first   = column >> $clog2(READ_BITS) << $clog2(READ_BITS);
     wire [ROW-1:0]    found   = {row[BITS +: BYTES] >> first[COLUMN-1:3], row[BITS-1:0] >> first};
