@@ -1,17 +1,19 @@
-"""Works out a `design:` block from a folder of RTL: its top, the sources that this needs, and the files they name."""
+"""Works out a `design:` block from a folder or a project: its top, its sources, and the files that they name."""
 
 import posixpath
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from ..client.local_designs import FolderTree
+from ..hdl.description import Value
 from ..jobs.basics.names import is_relative_path
 from ..jobs.basics.problems import describe, invalid, nearest
 from ..jobs.designs.constraints import SUFFIXES
 from ..jobs.designs.design import Design
 from ..jobs.designs.outline import Unit, code_of, find_module
+from ..jobs.designs.projects import PROJECT_SUFFIXES, OutsideTreeError, read_project
 from ..jobs.designs.selection import MOST_FILE_MB, SOURCE_SUFFIXES, found, search_folders
 from ..workers.outline.reading import units_of
 
@@ -26,22 +28,71 @@ class Discovery:
     top: Unit
     other_tops: list[str]
     constraints: list[str]
+    # Where its paths start.
+    root: Path
+    # What a project file gives beside the design, and values for parameters that have no default.
+    part: str | None = None
+    params: dict[str, Value] = field(default_factory=dict)
+    remarks: tuple[str, ...] = ()
 
 
-def discover(folder: Path, top: str | None = None) -> Discovery:
-    if not folder.is_dir():
-        raise invalid("DIR", str(folder), "is not a folder")
-    rtl = _Folder(folder)
+def discover(place: Path, top: str | None = None, target: str | None = None) -> Discovery:
+    """`place` is a folder or a project file."""
+    if place.is_file() and place.suffix.lower() in PROJECT_SUFFIXES:
+        found = _of_project(place.parent.resolve() / place.name, top, target)
+    elif place.is_dir() and not target:
+        found = _of_folder(place, top)
+    elif target:
+        raise invalid("--target", target, "is for a FuseSoC core", "a .core file as PATH")
+    else:
+        raise invalid("PATH", str(place), "is not a folder or a project file", describe(PROJECT_SUFFIXES))
+    made_up = {name: _made_up(name) for name, one in found.top.parameters.items() if not one.default}
+    made_up = {name: value for name, value in made_up.items() if name not in found.params}
+    remarks = [f"{name} has no default, so it is given {value} under `params`." for name, value in made_up.items()]
+    return replace(found, params=found.params | made_up, remarks=(*found.remarks, *remarks))
+
+
+def _made_up(parameter: str) -> int:
+    if re.fullmatch("[pq]|mod(ulus)?|prime", parameter, re.IGNORECASE):
+        return 2**32 - 5
+    return 16 if re.search("word|digit|radix|^[wk]$", parameter, re.IGNORECASE) else 64
+
+
+def _of_project(file: Path, top: str | None, target: str | None) -> Discovery:
+    root = file.parent
+    while True:
+        try:
+            project = read_project(FolderTree(root, []), file.relative_to(root).as_posix(), target)
+            break
+        except OutsideTreeError as error:
+            if error.levels > len(root.parents):
+                raise
+            root = root.parents[error.levels - 1]
+    found = _of_folder(root, top or project.top, only=project.sources)
+    lists = {name: (*getattr(project, name), *getattr(found.design, name)) for name in ("include_dirs", "data")}
+    design = found.design.but(
+        **{name: tuple(dict.fromkeys(paths)) for name, paths in lists.items()},
+        sources=project.sources,
+        defines=project.defines,
+    )
+    params = project.params if found.top.name.lower() == (project.top or "").lower() else {}
+    return Discovery(
+        design, found.top, found.other_tops, list(project.constraints), root, project.part, params, project.remarks
+    )
+
+
+def _of_folder(folder: Path, top: str | None, only: Collection[str] | None = None) -> Discovery:
+    rtl = _Folder(folder, only)
     tops = rtl.tops()
     if not tops:
-        raise invalid("DIR", str(folder), "holds no module or entity with ports", describe(SOURCE_SUFFIXES))
+        raise invalid("PATH", str(folder), "holds no module or entity with ports", describe(SOURCE_SUFFIXES))
     chosen = find_module(rtl.units, top) if top else tops[0]
     if chosen is None:
         names = sorted({unit.name for unit in rtl.units if unit.kind == "module"})
         raise invalid("--top", top, "is not in this folder", describe(names[:60]), nearest(top, names))
     others = [name for name in dict.fromkeys(unit.name for unit in tops) if name != chosen.name]
     constraints = sorted(path for path in rtl.paths if path.lower().endswith(SUFFIXES))
-    return Discovery(rtl.design(chosen), chosen, others, constraints)
+    return Discovery(rtl.design(chosen), chosen, others, constraints, folder)
 
 
 def _is_bench(unit: Unit) -> bool:
@@ -49,11 +100,11 @@ def _is_bench(unit: Unit) -> bool:
 
 
 class _Folder:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, only: Collection[str] | None) -> None:
         tree = FolderTree(folder, [])
         self._read = tree.read
         self.paths = {path for path in tree.paths if is_relative_path(path)}
-        rtl = sorted(path for path in self.paths if path.lower().endswith(SOURCE_SUFFIXES))
+        rtl = sorted(path for path in only or self.paths if path.lower().endswith(SOURCE_SUFFIXES))
         contents = {path: tree.read(path) for path in rtl if (folder / path).stat().st_size <= MOST_FILE_MB * 2**20}
         self._code = {path: code_of(path, content) for path, content in contents.items()}
         self.units = sorted(units_of(contents), key=_is_bench)

@@ -3,59 +3,74 @@
 import json
 import re
 import textwrap
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 
 import yaml
 
 from ..hdl.description import Value
 from ..jobs.basics.problems import InvalidInputError
+from ..jobs.catalogue.devices import find_device
+from ..jobs.catalogue.toolchains import toolchains
 from ..jobs.designs.outline import Unit
 from ..jobs.designs.reading import parameter_value
 from ..jobs.designs.top import Top
-from ..workers.stages.elaborate.adapter import guess_interface
+from ..workers.probing.finding import Probed
 from .discovery import Discovery
+from .starter_interface import interface_lines
 
 _MOST_NAMED = 8
 
 
-def starter_sweep(
-    found: Discovery, top: Top | None, device: str, remarks: list[str], path: Callable[[str], str]
-) -> str:
-    """The file's text. `top` is None if the design could not be read. `path` gives a file from the sweep's folder."""
-    design = found.design
-    defaults = _defaults(found.top)
-    interface = guess_interface(top, defaults) if top else None
-    complete = interface is not None and not any("FILL-IN" in line for line in interface)
-    code = "\n".join(line.partition("#")[0] for line in interface or ())
-    needed = {name for name in defaults if complete and re.search(rf"\b{name}\b", code)}
+@dataclass(frozen=True)
+class Findings:
+    """What `init` has learnt from reading and simulating a design."""
+
+    device: str
+    # None if the design could not be read.
+    top: Top | None = None
+    probed: Probed | None = None
+    remarks: Sequence[str] = ()
+
+
+def starter_sweep(found: Discovery, findings: Findings, path: Callable[[str], str]) -> str:
+    """The file's text. `path` gives a file from the sweep's folder."""
+    design, top, remarks = found.design, findings.top, findings.remarks
+    defaults = defaults_of(found.top) | found.params
+    interface, needed = interface_lines(findings.probed, defaults) if findings.probed else ([], set())
     block = [
         f"top: {_word(found.top.name)}" + _remark("other modules that could be it", found.other_tops),
         *_clock(top),
         *_list("sources", "in the order to read them; patterns such as rtl/*.v work too", map(path, design.sources)),
         *_list("include_dirs", "where includes and memory files are looked for", map(path, design.include_dirs)),
         *_list("data", "memory files", map(path, design.data)),
-        *(() if found.top.vhdl else ["# defines: {NAME: 1}"]),
+        *([f"defines: {json.dumps(design.defines)}"] if design.defines else []),
+        *(() if found.top.vhdl or design.defines else ["# defines: {NAME: 1}"]),
         *(f"# constraints: [{_word(path(name))}]" for name in found.constraints[:3]),
     ]
-    if interface and complete:
-        block += interface
-    elif interface:
-        block += ["# If this is a modular multiplier, fill in this block to have it verified and ranked:"]
-        block += [f"# {line}" for line in interface]
-    else:
-        block += ["# Without an `interface:`, a design gets its area and fmax. With one, a multiplier is ranked too."]
+    block += interface or [
+        "# Without an `interface:`, a design gets its area and fmax. With one, a multiplier is ranked too."
+    ]
     lines = [
         "# A sweep for `montbench run`. Paths start from this file's folder.",
         *(f"# {line}" for remark in remarks for line in textwrap.wrap(f"To check: {remark}", 116)),
         f"name: {_word(design.name)}",
         "design:",
         *(f"  {line}" for line in block),
-        f"device: {_word(device)}  # or a list of them",
-        "seeds: 3  # placements; fmax is their median",
-        *_parameters(found.top, defaults, needed),
+        f"device: {_word(findings.device)}  # or a list of them",
+        *_flow(findings.device),
+        *_parameters(found.top, defaults, needed | set(found.params)),
     ]
     return "\n".join(lines) + "\n"
+
+
+def _flow(name: str) -> list[str]:
+    device = find_device(name)
+    estimators = [toolchain for toolchain in device.toolchains if toolchains()[toolchain].estimates]
+    if device.has_open_flow or not estimators:
+        return ["seeds: 3  # placements; fmax is their median"]
+    return [f"toolchain: {estimators[0]}  # counts alone; {device.toolchains[0]} gives fmax too, where it is installed"]
 
 
 def _word(value: Value) -> str:
@@ -80,7 +95,7 @@ def _list(field: str, remark: str, paths: Iterable[str]) -> list[str]:
     return [f"{field}:  # {remark}", *items] if items else []
 
 
-def _defaults(top: Unit) -> dict[str, Value]:
+def defaults_of(top: Unit) -> dict[str, Value]:
     """The defaults of the top's parameters, where a sweep could give them in the same words."""
     defaults: dict[str, Value] = {}
     for name, parameter in top.parameters.items():

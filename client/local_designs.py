@@ -9,11 +9,13 @@ from typing import Any
 
 from ..jobs.basics import values
 from ..jobs.basics.problems import invalid
-from ..jobs.designs.design import read_design
+from ..jobs.designs.design import Design, read_design
+from ..jobs.designs.projects import OutsideTreeError
 from ..jobs.designs.selection import select
 from .checkout import checkout_of
 
-_PATH_FIELDS = ("sources", "include_dirs", "data", "constraints", "scripts")
+_PATH_FIELDS = ("sources", "models", "include_dirs", "data", "constraints", "scripts")
+_PROJECTS = ("filelist", "core")
 _MOST_WALKED = 200_000
 
 
@@ -61,9 +63,8 @@ def with_local_files(document: Mapping[str, Any], folder: Path) -> LocalSweep:
         block = values.mapping("design", value)
         if "git" in block or "files" in block:
             return value
-        root, block = _rooted({name.replace("-", "_"): item for name, item in block.items()}, folder.absolute())
-        given = read_design("design", block)
-        design, files = select(given, FolderTree(root, [*given.sources, *given.data, *given.constraints]), strings)
+        block = {name.replace("-", "_"): item for name, item in block.items()}
+        root, design, files = _selected(block, folder.absolute(), strings)
         contents.update((design.files[path], content) for path, content in files.items())
         used.extend(root / path for path in files)
         as_written = {"interface": block["interface"]} if "interface" in block else {}
@@ -87,6 +88,21 @@ def with_local_files(document: Mapping[str, Any], folder: Path) -> LocalSweep:
     return LocalSweep(result, contents, folder)
 
 
+def _selected(block: dict[str, Any], folder: Path, strings: list[str]) -> tuple[Path, Design, dict[str, bytes]]:
+    """The root of the design's paths, the design and its files. A project file may name files above its own folder."""
+    above = folder
+    while True:
+        root, rooted = _rooted(block, folder, above)
+        given = read_design("design", rooted)
+        try:
+            named = [*given.sources, *given.for_verification, *given.data, *given.constraints]
+            return root, *select(given, FolderTree(root, named), strings)
+        except OutsideTreeError as error:
+            if error.levels > len(root.parents):
+                raise
+            above = root.parents[error.levels - 1]
+
+
 def _strings(value: Any, inside_params: bool, depth: int = 6) -> Iterator[str]:
     """The values of parameters, any of which may name a memory file."""
     if isinstance(value, str) and inside_params:
@@ -100,22 +116,28 @@ def _strings(value: Any, inside_params: bool, depth: int = 6) -> Iterator[str]:
             yield from _strings(item, inside_params, depth - 1)
 
 
-def _rooted(block: dict[str, Any], folder: Path) -> tuple[Path, dict[str, Any]]:
-    """The nearest folder that holds the sweep's own and all that the design lists, and the block as seen from there."""
-    places = {
-        name: [
-            Path(os.path.normpath(folder / values.text(f"design.{name}", item).replace("\\", "/")))
-            for item in (block[name] if isinstance(block[name], list | tuple) else [block[name]])
+def _rooted(block: dict[str, Any], folder: Path, above: Path) -> tuple[Path, dict[str, Any]]:
+    """The nearest folder that holds `above` and all that the design lists, and the block as seen from there."""
+
+    def placed(name: str, items: object) -> list[Path]:
+        texts = [
+            values.text(f"design.{name}", item) for item in (items if isinstance(items, list | tuple) else [items])
         ]
-        for name in _PATH_FIELDS
-        if name in block
-    }
+        return [Path(os.path.normpath(folder / text.replace("\\", "/"))) for text in texts]
+
+    glue = values.mapping("design.glue", block.get("glue") or {})
+    places = {name: placed(name, block[name]) for name in (*_PATH_FIELDS, *_PROJECTS) if name in block}
+    places |= {"glue": placed("glue.sources", glue["sources"])} if "sources" in glue else {}
     fixed = [re.split(r"[*?]", str(place))[0] for group in places.values() for place in group]
-    root = Path(os.path.commonpath([os.path.normpath(folder), *fixed]))
+    root = Path(os.path.commonpath([os.path.normpath(above), *fixed]))
     for place in places.get("include_dirs", ()):
         if not place.is_dir():
             raise invalid("design.include_dirs", str(place), "is not a folder")
-    relative = {name: [place.relative_to(root).as_posix() for place in group] for name, group in places.items()}
+    relative: dict[str, Any] = {
+        name: [place.relative_to(root).as_posix() for place in group] for name, group in places.items()
+    }
+    relative |= {name: relative[name][0] for name in _PROJECTS if len(relative.get(name, ())) == 1}
+    relative |= {"glue": glue | {"sources": relative["glue"]}} if "glue" in relative else {}
     # Its strings may name files from the sweep's folder, as they do when the tools run there.
     if (own := Path(os.path.normpath(folder)).relative_to(root).as_posix()) != ".":
         relative["include_dirs"] = [*relative.get("include_dirs", ()), own]

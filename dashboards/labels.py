@@ -42,13 +42,15 @@ _OF_THE_CLOCK = {"fmax_mhz"}
 _OF_THE_AREA = {"luts", "ffs", "slices"}
 _QUALIFIED = {
     "area_includes": _OF_THE_AREA,
+    "glue": _OF_THE_AREA | {"cycles", "interval"},
+    "model_in_sources": _OF_THE_AREA | {"dsps", "brams"},
     "unweighted_blocks": {"slices"},
     "unsuited_setting": {"dsps"},
     "cycle_count": {"cycles", "interval", "load_cycles", "unload_cycles"},
     **dict.fromkeys(
         (
             *("optimised_away", "ambiguous_parameter", "rewritten_source", "unwritten_mode", "netlist_unchecked"),
-            *("missing_seeds", "tool_warning", "superseded_method"),
+            *("missing_seeds", "tool_warning", "project_remark", "superseded_method"),
         ),
         _OF_THE_AREA | _OF_THE_CLOCK,
     ),

@@ -17,7 +17,7 @@ from ...jobs.designs.screening import check_design
 from ...jobs.spec.advice import setting_caveats
 from ...jobs.spec.job import JobSpec
 from ...jobs.spec.sweep import expand_sweep
-from ...jobs.stages.elaborate import ElaborationOrder
+from ...jobs.stages.elaborate import ElaborationOrder, maker_of
 from ...workers.exporting.export import VendorJob, core_job, vendor_toolchains, write_export
 from ...workers.runtime.workspace import fresh_workspace
 from ...workers.stages.elaborate import stage as elaboration
@@ -148,7 +148,8 @@ def _elaborated(job: VendorJob) -> VendorJob:
     spec = job.spec
     assert spec.design
     files = {f"{FOLDER}/{path}": digest for path, digest in job.files.items()}
-    order = ElaborationOrder(files=files, design=spec.design, params=spec.params, contract=None, for_vendor=True)
+    given = {"files": files, "design": spec.design, "params": spec.params, "maker": maker_of(find_device(spec.device))}
+    order = ElaborationOrder(**given, contract=None, for_vendor=True)
     with fresh_workspace() as workspace:
         write_files(workspace.folder, job.in_folder)
         return VendorJob(spec, job.contents, elaboration.elaborate(workspace, order).top)

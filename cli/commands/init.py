@@ -9,74 +9,92 @@ import typer
 
 from ...client.local_designs import FolderTree
 from ...jobs.basics.problems import describe, invalid, not_one_of
-from ...jobs.catalogue.devices import DEFAULT_DEVICE, find_device
-from ...jobs.designs.design import FOLDER, Design
+from ...jobs.catalogue.devices import find_device
+from ...jobs.designs.design import FOLDER
 from ...jobs.designs.reading import identifier
 from ...jobs.designs.selection import select
-from ...jobs.designs.top import Top
+from ...workers.probing.finding import probe
 from ...workers.runtime.tools import yowasp
 from ...workers.runtime.workspace import StageError, fresh_workspace
 from ...workers.stages.elaborate import stage as elaboration
 from .. import exits
-from ..discovery import discover
+from ..discovery import Discovery, discover
 from ..output import note
-from ..starter_sweep import starter_sweep
+from ..starter_device import starter_device
+from ..starter_sweep import Findings, defaults_of, starter_sweep
 
 SWEEP_FILE = "montbench.yaml"
 
-_TIME_LIMIT_S = 600
+_TIME_LIMIT_S = 900
 
 
 def init(
-    folder: Annotated[Path, typer.Argument(metavar="DIR", help="The folder of RTL.")] = Path(),
+    folder: Annotated[
+        Path, typer.Argument(metavar="PATH", help="A folder of RTL, or a .f, .core, .xpr or .qsf file.")
+    ] = Path(),
     top: Annotated[str | None, typer.Option(metavar="NAME", help="The top module. By default, the largest.")] = None,
     clock: Annotated[str | None, typer.Option(metavar="NAME", help="The clock that ranks, of several.")] = None,
-    device: Annotated[str, typer.Option(metavar="NAME", help="The device to measure on.")] = DEFAULT_DEVICE,
+    device: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="The device to measure on. By default, one that suits the design."),
+    ] = None,
+    target: Annotated[str | None, typer.Option(metavar="NAME", help="The target of a FuseSoC core.")] = None,
     output: Annotated[
-        Path | None, typer.Option("--output", "-o", metavar="FILE", help=f"By default DIR/{SWEEP_FILE}; - prints it.")
+        Path | None, typer.Option("--output", "-o", metavar="FILE", help=f"By default {SWEEP_FILE} there; - prints it.")
     ] = None,
     force: Annotated[bool, typer.Option("--force", help="Replace the file if it is there.")] = False,
 ) -> None:
-    """Read a folder of Verilog, SystemVerilog or VHDL, and write a sweep file that measures it."""
-    target = None if output == Path("-") else output or folder / SWEEP_FILE
-    if target and target.is_dir():
-        raise invalid("--output", str(target), "is a folder", "the name of a file")
-    if target and os.path.lexists(target) and not force:
-        raise invalid("--output", str(target), "is already there", "--force, another name, or - to print the sweep")
-    device = find_device(device).name
-    found = discover(folder, top)
+    """Read Verilog, SystemVerilog or VHDL, find a multiplier's interface, and write a sweep file that measures it."""
+    beside = folder.parent if folder.is_file() else folder
+    file = None if output == Path("-") else output or beside / SWEEP_FILE
+    if file and file.is_dir():
+        raise invalid("--output", str(file), "is a folder", "the name of a file")
+    if file and os.path.lexists(file) and not force:
+        raise invalid("--output", str(file), "is already there", "--force, another name, or - to print the sweep")
+    device = device and find_device(device).name
+    found = discover(folder, top, target)
     note(f"Reading {found.top.name}, from {len(found.design.sources)} source file(s).")
     if found.other_tops and not top:
         note(f"--top chooses another, such as {describe(found.other_tops[:5])}.")
-    ports, remarks = _surveyed(folder, found.design.but(clock=clock and identifier("--clock", clock)))
-    if ports and clock:
-        if clock not in ports.clocks:
-            raise not_one_of("--clock", clock, ports.clocks, f"is not a clock of {ports.module}")
-        ports = ports.model_copy(update={"clocks": tuple(dict.fromkeys([clock, *ports.clocks]))})
-    start = target.parent if target else Path()
-    text = starter_sweep(found, ports, device, remarks, lambda p: Path(os.path.relpath(folder / p, start)).as_posix())
-    for remark in remarks:
+    findings = _examined(found, clock and identifier("--clock", clock), device)
+    start = file.parent if file else Path()
+    text = starter_sweep(found, findings, lambda path: Path(os.path.relpath(found.root / path, start)).as_posix())
+    for remark in findings.remarks:
         note(f"To check: {remark}")
-    if target:
-        target.parent.mkdir(parents=True, exist_ok=True)
-        target.write_text(text, encoding="utf-8")
-        print(target)
-        note(f"Look it over, then: montbench run {shlex.quote(str(target))}")
+    if simulation := findings.probed and findings.probed.simulation:
+        note(f"It is right on {simulation.vectors} products, and takes {simulation.cycles} cycles.")
+    if file:
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_text(text, encoding="utf-8")
+        print(file)
+        note(f"Look it over, then: montbench run {shlex.quote(str(file))}")
     else:
         print(text, end="")
-    if ports is None:
+    if findings.top is None:
         raise typer.Exit(exits.FAILED)
 
 
-def _surveyed(folder: Path, design: Design) -> tuple[Top | None, list[str]]:
-    """The design's top and remarks on it. One that cannot be read still gets its file, where most is mended."""
-    design, contents = select(design, FolderTree(folder, []))
+def _examined(found: Discovery, clock: str | None, device: str | None) -> Findings:
+    """A design that cannot be read still gets its file, where most is mended."""
+    design, contents = select(found.design.but(clock=clock), FolderTree(found.root, []))
     yowasp("yosys").warm(note)
     with fresh_workspace(time_limit_s=_TIME_LIMIT_S) as workspace:
-        for path, content in contents.items():
-            (workspace.folder / FOLDER / path).parent.mkdir(parents=True, exist_ok=True)
-            (workspace.folder / FOLDER / path).write_bytes(content)
+        workspace.write({f"{FOLDER}/{path}": content for path, content in contents.items()})
         try:
-            return elaboration.survey(workspace, design)
+            survey = elaboration.survey(workspace, design, found.params)
         except StageError as error:
-            return None, [str(error)]
+            device, remarks = starter_device(device, found.part, ())
+            return Findings(device, remarks=[*found.remarks, *remarks, str(error)])
+        top = survey.top
+        if clock and clock not in top.clocks:
+            raise not_one_of("--clock", clock, top.clocks, f"is not a clock of {top.module}")
+        probed = probe(workspace, survey, defaults_of(found.top) | found.params, note)
+    device, remarks = starter_device(device, found.part, survey.primitives)
+    if probed and probed.failure:
+        remarks.append(
+            f"{'Most products are right, but not all' if probed.works else 'Our guess fails'}. {probed.failure}"
+        )
+    elif probed and "n_bits" in probed.finding.remarks:
+        remarks.append(f"n_bits is {probed.finding.fields['n_bits']}: {probed.finding.remarks['n_bits']}.")
+    ranked = top.model_copy(update={"clocks": tuple(dict.fromkeys([clock, *top.clocks]))}) if clock else top
+    return Findings(device, ranked, probed, [*found.remarks, *survey.remarks, *remarks])

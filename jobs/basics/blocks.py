@@ -10,7 +10,7 @@ from functools import cache, partial
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, Field, ValidationError
 
 from . import values
 from .problems import InvalidInputError, invalid, refused
@@ -29,6 +29,11 @@ class Typed:
     allowed: str | None = None
     # What the OpenAPI document says of it in a request.
     schema: dict[str, Any] = field(default_factory=dict)
+
+
+def optional(default: Any, description: str) -> Any:
+    """A field that is left out of a dump unless it is set, so that what was stored before it keeps its keys."""
+    return Field(default=default, description=description, exclude_if=lambda value: value == default)
 
 
 def whole(choices: Sequence[int]) -> Typed:

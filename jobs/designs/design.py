@@ -2,17 +2,30 @@
 
 from collections.abc import Mapping
 from functools import cached_property
+from pathlib import PurePosixPath
 from typing import Annotated
 
 from pydantic import BaseModel, Field
 
+from ...hdl.description import Value
 from ...hdl.ports import CLOCK
 from ...hdl.sources import TOP
-from ..basics.blocks import Typed, inside, read_block, read_fields, required
+from ..basics.blocks import Typed, inside, optional, read_block, read_fields, required
 from ..basics.digests import json_digest
 from ..basics.names import Digest, Identifier, RelativePath
+from ..basics.problems import invalid
 from .interface import Interface, read_interface
-from .reading import identifier, read_command, read_defines, read_files, read_folder, read_pattern, read_patterns
+from .reading import (
+    identifier,
+    read_command,
+    read_defines,
+    read_files,
+    read_folder,
+    read_parameters,
+    read_pattern,
+    read_patterns,
+    read_texts,
+)
 
 # A stage finds a design's files under this folder of its workspace, where they cannot clash with its own.
 FOLDER = "design"
@@ -50,6 +63,13 @@ class BoardTest(BaseModel, frozen=True):
     files: Paths = Field(default=(), description="Other files that the command needs.")
 
 
+class Glue(BaseModel, frozen=True):
+    """A module around the design, which `interface` describes. It is outside the area and the timing."""
+
+    top: Annotated[Identifier, _NAME]
+    sources: Paths
+
+
 class Design(BaseModel, frozen=True):
     """As submitted, the lists may hold patterns. In a job they are paths, and `files` has exactly what is needed."""
 
@@ -61,12 +81,23 @@ class Design(BaseModel, frozen=True):
         default=None, description="The clock that ranks; needed where there are several."
     )
     sources: Paths = Field(default=(), description="Verilog, SystemVerilog or VHDL, in the order to read.")
+    filelist: Annotated[str | None, Typed(read_pattern)] = optional(None, "A `.f` file that lists sources.")
+    core: Annotated[str | None, Typed(read_pattern)] = optional(None, "A FuseSoC `.core` file that does.")
+    target: str | None = optional(None, "The target of `core`.")
+    project_params: Annotated[dict[Identifier, Value], Typed(read_parameters, schema={"type": "object"})] = optional(
+        {}, "What that file set the top's parameters to. The job's `params` come before them."
+    )
+    project_remarks: Annotated[tuple[str, ...], Typed(read_texts, schema=_TEXTS)] = optional(
+        (), "What was left out of that file."
+    )
     include_dirs: Paths = ()
     defines: Annotated[dict[Identifier, str], Typed(read_defines, schema={"type": "object"})] = {}
     data: Paths = Field(default=(), description="Memory files and the like.")
     constraints: Paths = ()
     scripts: Paths = Field(default=(), description="Tcl and vendor IP, for trusted designs.")
     interface: Annotated[Interface | None, Typed(read_interface, schema={"type": "object"})] = None
+    models: Paths = optional((), "Files for verification only. They are never synthesised.")
+    glue: Glue | None = optional(None, "A module around the design, which `interface` describes.")
     board_test: BoardTest | None = None
     git: Annotated[Git | None, Typed(_read_git, schema={"type": "object"})] = None
     files: Annotated[dict[RelativePath, Digest], Typed(read_files, schema=_DIGESTS)] = Field(
@@ -87,7 +118,17 @@ class Design(BaseModel, frozen=True):
 
     @property
     def has_vhdl(self) -> bool:
-        return any(path.lower().endswith(VHDL_SUFFIXES) for path in self.sources)
+        return any(path.lower().endswith(VHDL_SUFFIXES) for path in (*self.sources, *self.for_verification))
+
+    @property
+    def for_verification(self) -> tuple[str, ...]:
+        """The sources that no synthesis gets."""
+        return (*self.models, *(self.glue.sources if self.glue else ()))
+
+    @property
+    def project(self) -> str | None:
+        """In a job it is None: the lists then have what that file gave."""
+        return self.filelist or self.core
 
     def but(self, **changes: object) -> "Design":
         return Design.model_validate(dict(self) | changes)
@@ -95,10 +136,17 @@ class Design(BaseModel, frozen=True):
 
 def read_design(field: str, value: object) -> Design:
     given = read_fields(Design, field, value)
-    for name in ("top", "sources"):
+    projects = [given[name] for name in ("filelist", "core") if given.get(name)]
+    if len(projects) > 1:
+        raise invalid(inside(field, "core"), given["core"], "is given beside `filelist`; give one of the two")
+    if given.get("target") and not given.get("core"):
+        raise required(inside(field, "core"), "with `target`, this field")
+    for name in () if projects else ("top", "sources"):
         if not given.get(name):
             raise required(inside(field, name))
-    return Design(**{"name": given["top"]} | given)
+    if given.get("glue") and not given.get("interface"):
+        raise required(inside(field, "interface"), "with `glue`, this field")
+    return Design(**{"name": given.get("top") or PurePosixPath(projects[0]).stem} | given)
 
 
 def core_design(name: str, files: Mapping[str, str]) -> Design:

@@ -1,6 +1,5 @@
 """The `interface:` block, which says how to drive a user's multiplier. `docs/interface.md` is its manual."""
 
-import re
 from collections.abc import Callable, Iterator, Mapping
 from typing import Annotated, Any
 
@@ -8,16 +7,21 @@ from pydantic import BaseModel, Field
 
 from ...hdl.description import Constant, Contract, Value
 from ..basics import values
-from ..basics.blocks import Typed, read_fields, whole
+from ..basics.blocks import Typed, optional, read_fields, whole
 from ..basics.problems import InvalidInputError, Problem, invalid, not_one_of
 from ..catalogue.moduli import MAX_MODULUS_BITS, MODULUS, modulus_value
 from .expressions import Expression, evaluate, read_expression
-from .signals import exponent_of, read_constant, read_signal
+from .protocols import Bus, Memory, read_memories
+from .signals import Control, Data, exponent_of, read_constant, read_data, read_level
 
 FIELD = "design.interface"
 DATA = ("x", "y", "p", "z")
 CONTROL_INPUTS = ("reset", "start", "in_valid", "in_last", "in_address", "out_ready")
 CONTROL_OUTPUTS = ("in_ready", "done", "out_valid")
+
+# The ports of what stands between the adapter and a design with memories or a bus begin with this.
+FRONT = "mb_front_"
+BUS_HANDSHAKE = ("in_valid", "in_ready", "start", "done", "out_valid")
 
 _EXPONENTS = range(4 * MAX_MODULUS_BITS + 1)
 _RANGES = {
@@ -31,40 +35,25 @@ _RANGES = {
 }
 
 
-def _control(field: str, value: object) -> str:
-    return str(read_signal(field, value))
-
-
-def _data(field: str, value: object) -> str:
-    if (signal := read_signal(field, value)).inverted:
-        raise invalid(field, value, "is inverted, which only a control can be")
-    return str(signal)
-
-
 def _by_port(read: Callable[[str, Any], Any]) -> Callable[[str, Any], dict[str, Any]]:
     def reader(field: str, value: object) -> dict[str, Any]:
         entries = values.mapping(field, value, keep_case=True).items()
-        return {_data(field, port): read(f"{field}.{port}", item) for port, item in entries}
+        return {read_data(field, port): read(f"{field}.{port}", item) for port, item in entries}
 
     return reader
 
 
-def _level(field: str, value: object) -> int:
-    text = str(value).strip().lower()
-    if re.fullmatch("0x[0-9a-f]{1,13}|0b[01]{1,52}", text):
-        return int(text, 0)
-    return values.integer(field, {"true": 1, "false": 0}.get(text, value), range(2**53))
+def _reset_clocks(field: str, value: object) -> int:
+    return values.integer(field, read_level(field, value), range(65))
 
 
 def _serial(field: str, value: object) -> tuple[str, ...]:
     items = value if isinstance(value, list | tuple) else [value]
-    return tuple(dict.fromkeys(_data(field, item) for item in items))
+    return tuple(dict.fromkeys(read_data(field, item) for item in items))
 
 
 Amount = Annotated[Expression | None, Typed(read_expression)]
 Bound = Annotated[int, whole(range(1, 9))]
-Data = Annotated[str, Typed(_data)]
-Control = Annotated[str | None, Typed(_control)]
 
 
 class Interface(BaseModel, frozen=True):
@@ -77,18 +66,19 @@ class Interface(BaseModel, frozen=True):
     modulus: Annotated[str | None, MODULUS] = Field(default=None, description="The only modulus that it takes.")
     full_width: bool = Field(default=False, description="It takes only moduli of exactly `n_bits`.")
 
-    x: Data
-    y: Data
+    x: Data | None = None
+    y: Data | None = None
     p: Data | None = None
-    z: Data
+    z: Data | None = None
     constants: Annotated[dict[str, str], Typed(_by_port(read_constant))] = Field(
         default={}, description="For each port, what it takes, such as `-1/p`."
     )
-    tie: Annotated[dict[str, int], Typed(_by_port(_level))] = Field(
+    tie: Annotated[dict[str, int], Typed(_by_port(read_level))] = Field(
         default={}, description="Inputs that keep one value."
     )
 
     reset: Control = None
+    reset_each: Annotated[int, Typed(_reset_clocks)] = optional(0, "The clocks of reset after every product.")
     start: Control = None
     hold_start: bool = Field(default=False, description="`start` stays high until the product ends.")
     done: Control = None
@@ -108,11 +98,42 @@ class Interface(BaseModel, frozen=True):
     high_word_first: bool = False
     in_last: Control = None
     in_address: Control = None
+    select: Annotated[dict[str, dict[str, int]], Typed(_by_port(_by_port(read_level)))] = optional(
+        {}, "For a serial operand, the levels that other inputs have while its words go by."
+    )
+
+    memories: Annotated[tuple[Memory, ...], Typed(read_memories)] = optional((), "Those that the design masters.")
+    bus: Bus | None = optional(None, "A register bus that the design sits behind.")
+
+    @property
+    def held(self) -> list[str]:
+        """What a memory or the bus holds: `x`, `y`, `p`, `z`, and constants by their formulas."""
+        holders = [*self.memories, *filter(None, [self.bus])]
+        return list(dict.fromkeys(name for holder in holders for name in holder.holds))
+
+    def front_port(self, name: str) -> str:
+        """The port at which the adapter gives one of `held` to the memories and the bus, or takes it from them."""
+        return f"{FRONT}{name if name in DATA else self.held.index(name)}"
+
+    @property
+    def at_adapter(self) -> "Interface":
+        """The same multiplier with its memories and its bus, all of whose values then have plain ports."""
+        ports = {name: self.front_port(name) for name in self.held}
+        constants = self.constants | {port: name for name, port in ports.items() if name not in DATA}
+        changes = {name: port for name, port in ports.items() if name in DATA} | {"constants": constants}
+        if self.bus:
+            changes |= {role: FRONT + role for role in BUS_HANDSHAKE}
+        return self.model_copy(update=changes)
+
+    @property
+    def separate_start(self) -> bool:
+        """Whether the words are written first, and `start` follows."""
+        return bool(self.start and (self.in_valid or self.select))
 
     @property
     def operands(self) -> dict[str, str]:
         """The signal of each thing that the multiplier takes. A constant goes by the name of its signal."""
-        named = {"x": self.x, "y": self.y} | ({"p": self.p} if self.p else {})
+        named = {name: port for name in ("x", "y", "p") if (port := getattr(self, name))}
         return named | {signal: signal for signal in self.constants}
 
     @property
@@ -149,14 +170,15 @@ class Interface(BaseModel, frozen=True):
             raise invalid(f"{FIELD}.modulus", self.modulus, f"has {modulus.bit_length()} bits, and n_bits is {n_bits}")
         latency = numbers["latency"] or 0
         r_exponent = n_bits if numbers["r_exponent"] is None else numbers["r_exponent"]
-        powers = tuple(self.powers(params, r_exponent).values())
+        plain = self.at_adapter
+        powers = tuple(plain.powers(params, r_exponent).values())
         return Contract(
             n_bits=n_bits,
             r_exponent=r_exponent,
             # Enough for a multiplier that makes one bit product per clock.
             expected_cycles=numbers["max_cycles"] or latency + 10_000 + 2 * n_bits**2,
             chain_bits=n_bits,
-            constant=Constant("neg_inverse", max(n_bits, r_exponent), powers) if self.constants else None,
+            constant=Constant("neg_inverse", max(n_bits, r_exponent), powers) if plain.constants else None,
             input_bound=self.input_bound,
             output_bound=self.output_bound,
             raw=False,
@@ -176,13 +198,28 @@ def read_interface(field: str, value: object) -> Interface:
     for name in interface.serial:
         if name not in (known := [*interface.operands, "z"]):
             raise not_one_of(f"{FIELD}.serial", name, known, "is no operand, constant or result")
+    for name in interface.select:
+        if name not in (known := [name for name in interface.serial if name != "z"]):
+            raise not_one_of(f"{FIELD}.select", name, known, "is no serial operand")
     return interface
 
 
 def _gaps(given: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
     """Each field that is missing, or that does not go with the others."""
     has = {name for name, value in given.items() if value or name in _RANGES}
-    serial = set(given.get("serial", ()))
+    serial, bus = set(given.get("serial", ())), given.get("bus")
+    held = {name for holder in [*given.get("memories", ()), *filter(None, [bus])] for name in holder.holds}
+    yield from ((name, "a memory or the bus holds this, so it has no port") for name in DATA if name in has & held)
+    if bus:
+        others = ("memories", "serial", "latency", "interval", "hold_start", "in_valid", "in_ready", "out_valid")
+        yield from ((name, "this does not go with `bus`") for name in others if name in has)
+        yield from (
+            (name, "give this here or in `bus`, not in both")
+            for name in ("start", "done")
+            if name in has and getattr(bus, name)
+        )
+        has |= {name for name in ("start", "done") if getattr(bus, name)}
+    has |= held
     for name, role in (("x", "first operand"), ("y", "second operand"), ("z", "result")):
         if name not in has:
             yield name, f"this field is required; name the port of the {role}"
@@ -206,8 +243,11 @@ def _gaps(given: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
         "hold_start": ("`start`", "start" in has),
         "in_ready": ("`start` or `in_valid`", has & {"start", "in_valid"}),
         "out_ready": ("`out_valid`", "out_valid" in has),
-        "result_words": ("z in `serial`", "z" in serial),
-        "high_word_first": ("`serial`", serial),
-        **dict.fromkeys(("words", "in_address"), ("an operand in `serial`", serial - {"z"})),
+        "reset_each": ("`reset`", "reset" in has),
+        "memories": ("`start` or `in_valid`", has & {"start", "in_valid"}),
+        "result_words": ("z in `serial`, in a memory or on the bus", "z" in serial | held),
+        "high_word_first": ("`serial`, a memory or the bus", serial | held),
+        "words": ("an operand in `serial`, in a memory or on the bus", (serial | held) - {"z"}),
+        "in_address": ("an operand in `serial`", serial - {"z"}),
     }
     yield from ((name, f"this needs {what}") for name, (what, met) in needs.items() if name in has and not met)

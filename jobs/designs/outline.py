@@ -22,6 +22,16 @@ class Instance:
     ports: tuple[str, ...] = ()
 
 
+@dataclass(frozen=True)
+class Repair:
+    """Text that takes the place of some of a file's, so that our readers take an idiom as a vendor's tool does."""
+
+    idiom: str
+    start: int
+    end: int
+    text: str
+
+
 @dataclass
 class Unit:
     """A module, interface or package; or an entity, a package, or the body of either. VHDL names are in lower case."""
@@ -39,6 +49,13 @@ class Unit:
     @property
     def vhdl(self) -> bool:
         return is_vhdl(self.path)
+
+
+@dataclass
+class Outline:
+    units: list[Unit] = field(default_factory=list)
+    # By path.
+    repairs: dict[str, list[Repair]] = field(default_factory=dict)
 
 
 def is_vhdl(path: str) -> bool:

@@ -9,6 +9,7 @@ from ..basics.names import IDENTIFIER_PATTERN, PATH_RULE, is_relative_path
 from ..basics.problems import invalid
 
 MOST_FILES = 2000
+_LONGEST_REMARK = 5000
 # What a Verilog or VHDL literal or a name may hold. It cannot end a word or a string in any tool's script.
 _PLAIN = re.compile(r"(?!-\D)[A-Za-z0-9_.:/'+-]{1,1100}")
 _PLAIN_RULE = "a number, a literal such as 8'hff, or a word of letters, digits and _.:/+-"
@@ -95,3 +96,14 @@ def read_command(field: str, value: object) -> tuple[str, ...]:
     if not isinstance(value, list | tuple) or not value:
         raise invalid(field, value, "is not a list of a program and its arguments")
     return tuple(values.text(field, word) for word in value)
+
+
+def read_parameters(field: str, value: object) -> dict[str, Value]:
+    entries = values.mapping(field, value, keep_case=True).items()
+    return {identifier(field, name): parameter_value(f"{field}.{name}", item) for name, item in entries}
+
+
+def read_texts(field: str, value: object) -> tuple[str, ...]:
+    if any(not isinstance(item, str) or len(item) > _LONGEST_REMARK for item in _listed(field, value)):
+        raise invalid(field, value, "is not a list of sentences")
+    return tuple(_listed(field, value))

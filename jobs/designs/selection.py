@@ -5,10 +5,12 @@ import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from fnmatch import fnmatchcase
 
+from ..basics.blocks import required
 from ..basics.digests import content_digest
 from ..basics.names import PATH_RULE, is_relative_path
 from ..basics.problems import describe, invalid, nearest
-from .design import VHDL_SUFFIXES, Design
+from .design import VHDL_SUFFIXES, Design, Glue
+from .projects import read_project
 from .reading import MOST_FILES
 from .tree import Tree
 
@@ -23,16 +25,22 @@ _NAMED_IN_ERRORS = 12
 
 def select(design: Design, tree: Tree, mentioned: Iterable[str] = ()) -> tuple[Design, dict[str, bytes]]:
     """The design with paths for its patterns, and each file's content. `mentioned` are its parameters' strings."""
+    design = _with_project(design, tree)
     lists = {
         field: _expanded(f"design.{field}", getattr(design, field), tree)
-        for field in ("sources", "data", "constraints", "scripts")
+        for field in ("sources", "models", "data", "constraints", "scripts")
     }
-    for path in lists["sources"]:
+    if glue := design.glue:
+        design = design.but(glue=Glue(top=glue.top, sources=_expanded("design.glue.sources", glue.sources, tree)))
+    # A pattern for the sources may match these too.
+    apart = {*lists["models"], *(design.glue.sources if design.glue else ())} - set(design.sources)
+    lists["sources"] = tuple(path for path in lists["sources"] if path not in apart)
+    for path in (*lists["sources"], *apart):
         if not path.lower().endswith(SOURCE_SUFFIXES):
             raise invalid(
                 "design.sources", path, "is not RTL; list other files under `data`", describe(SOURCE_SUFFIXES)
             )
-    wanted = [path for paths in lists.values() for path in paths]
+    wanted = [path for paths in lists.values() for path in paths] + sorted(apart)
     if test := design.board_test:
         wanted += _expanded("design.board_test", (test.pins, *test.files), tree)
     folders = search_folders(design.but(**lists))
@@ -40,6 +48,22 @@ def select(design: Design, tree: Tree, mentioned: Iterable[str] = ()) -> tuple[D
     contents = _with_all_they_name(wanted, folders, tree, design.name)
     files = {path: content_digest(content) for path, content in sorted(contents.items())}
     return design.but(**lists, files=files), contents
+
+
+def _with_project(design: Design, tree: Tree) -> Design:
+    """The design with what its project file lists. Its own fields come after, and have the last word."""
+    if not design.project:
+        return design
+    project = read_project(tree, design.project, design.target)
+    if not (top := design.top or project.top):
+        raise required("design.top", f"since {design.project} names no top, this field")
+    lists = {
+        name: tuple(dict.fromkeys((*getattr(project, name), *getattr(design, name))))
+        for name in ("sources", "include_dirs", "data")
+    }
+    given = {"project_params": project.params if top == project.top else {}, "project_remarks": project.remarks}
+    defines = project.defines | design.defines
+    return design.but(**lists, **given, top=top, defines=defines, filelist=None, core=None, target=None)
 
 
 def _expanded(field: str, patterns: Sequence[str], tree: Tree) -> tuple[str, ...]:

@@ -2,8 +2,10 @@
 
 import re
 from dataclasses import dataclass
+from typing import Annotated
 
 from ..basics import values
+from ..basics.blocks import Typed
 from ..basics.problems import invalid
 from .expressions import Expression, read_expression
 
@@ -50,3 +52,25 @@ def exponent_of(constant: str, r_exponent: int) -> str | None:
     """The E of a constant that is 2^E mod p."""
     match = _POWER.fullmatch(constant)
     return match and (match[2] or f"{match[1]} * {r_exponent}")
+
+
+def _read_control(field: str, value: object) -> str:
+    return str(read_signal(field, value))
+
+
+def read_data(field: str, value: object) -> str:
+    if (signal := read_signal(field, value)).inverted:
+        raise invalid(field, value, "is inverted, which only a control can be")
+    return str(signal)
+
+
+def read_level(field: str, value: object) -> int:
+    """A number that an input is given."""
+    text = str(value).strip().lower()
+    if re.fullmatch("0x[0-9a-f]{1,13}|0b[01]{1,52}", text):
+        return int(text, 0)
+    return values.integer(field, {"true": 1, "false": 0}.get(text, value), range(2**53))
+
+
+Data = Annotated[str, Typed(read_data)]
+Control = Annotated[str | None, Typed(_read_control)]

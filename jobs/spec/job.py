@@ -136,7 +136,9 @@ class JobSpec(BaseModel):
 
     def as_design(self, files: Mapping[str, str]) -> tuple[Design, dict[str, Value]]:
         """What a vendor's tool is given for the sources with these digests, and its top-level parameters."""
-        return (self.design, self.params) if self.design else (core_design(self.name, dict(sorted(files.items()))), {})
+        if self.design:
+            return self.design, self.design.project_params | self.params
+        return core_design(self.name, dict(sorted(files.items()))), {}
 
     def params_text(self) -> str:
         settings = self.params | ({} if self.strategy == DEFAULT_STRATEGY else {"strategy": self.strategy})

@@ -7,6 +7,7 @@ from pydantic import Field
 from ...hdl.description import Contract, Value
 from ..basics.caveats import Caveat
 from ..basics.names import Identifier
+from ..catalogue.devices import Device, known_device
 from ..designs.design import Design
 from ..designs.top import CORE_TOP, Top
 from .base import Fields, Order, Role, Stage
@@ -17,6 +18,8 @@ from .state import Files, JobState, Task
 FRONT_END = "frontend"
 # A design is one RTLIL file after this stage, with its parameters applied, its memories filled and its top renamed.
 ELABORATED, ELABORATED_TOP = "design.il", "mb_design"
+# The same with a model in each of its primitives, for simulation and proof.
+MODELLED = "simulated.il"
 # For a multiplier, this puts that module on the common port list.
 ADAPTER = "mb_core.v"
 
@@ -27,6 +30,7 @@ class ElaborationOrder(Order):
     params: dict[Identifier, Value]
     contract: Contract | None
     for_vendor: bool = Field(description="A vendor tool will read the original sources, with its own primitives.")
+    maker: str | None = Field(default=None, description="Whose primitives the part has.")
 
 
 class Elaboration(Figures):
@@ -45,7 +49,9 @@ class Elaborate(Stage):
         return bool(job.spec.design and job.sources)
 
     def fields(self, job: JobState, task: Task) -> Fields:
-        return {"files": job.in_folder, "for_vendor": job.spec.capabilities.implements}
+        device = known_device(job.spec.device)
+        maker = device and maker_of(device)
+        return {"files": job.in_folder, "for_vendor": job.spec.capabilities.implements, "maker": maker}
 
     def route(self, job: JobState) -> Route:
         return super().route(job).but(programs=("ghdl",) if job.spec.has_vhdl else ())
@@ -59,7 +65,21 @@ STAGE = ELABORATE = Elaborate()
 
 def on_common_ports(job: JobState) -> Files:
     """A built-in core's sources, or a design as it was read, with its adapter if it is a multiplier."""
-    return job.products_of(ELABORATE.name) if job.spec.design else job.sources
+    files = job.products_of(ELABORATE.name) if job.spec.design else job.sources
+    return {name: digest for name, digest in files.items() if name != MODELLED}
+
+
+def for_verification(job: JobState) -> Files:
+    """The same, with models for the design's primitives."""
+    files = on_common_ports(job)
+    if modelled := job.products_of(ELABORATE.name).get(MODELLED):
+        return {MODELLED: modelled} | {name: digest for name, digest in files.items() if name != ELABORATED}
+    return files
+
+
+def maker_of(device: Device) -> str:
+    """Each of Lattice's families has primitives of its own."""
+    return device.family if device.vendor == "Lattice" else device.vendor
 
 
 def own_top(job: JobState) -> Top:

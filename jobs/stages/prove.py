@@ -10,7 +10,7 @@ from ..basics.caveats import Caveat
 from ..designs.interface import Interface
 from ..spec.job import NO_LIMIT
 from .base import Fields, Order, Role, Stage, showed_wrong
-from .elaborate import on_common_ports
+from .elaborate import for_verification
 from .outcomes import Check, Count, Figures
 from .simulate import GRACE_CLOCKS, QUICK_CLOCKS, SIMULATE, Simulation
 from .state import JobState, Task
@@ -59,7 +59,7 @@ class Prove(Stage):
         budget = job.spec.proof_budget_s
         interface = job.spec.design and job.spec.design.interface
         stays = operand_stays(interface, Simulation.model_validate(job.figures_of(SIMULATE.name))) if interface else {}
-        return {"files": on_common_ports(job), "budget_s": None if budget == NO_LIMIT else budget, "stays": stays}
+        return {"files": for_verification(job), "budget_s": None if budget == NO_LIMIT else budget, "stays": stays}
 
     def caveats(self, job: JobState) -> list[Caveat]:
         """A proof that fails leaves the job `tested`, which already says all that it means for the figures."""
@@ -81,7 +81,7 @@ def operand_stays(interface: Interface, simulation: Simulation) -> dict[str, int
     """A proof assumes no more than the figures do: they say when the next operands may come, and which must be held."""
     clocks = simulation.cycles + simulation.uncounted
     stays = {}
-    for name in interface.parallel_ports:
+    for name in interface.at_adapter.parallel_ports:
         limits = [simulation.interval - 1] if name in ("x", "y") and simulation.interval < clocks else []
         if name not in simulation.held_outside:
             limits.append(GRACE_CLOCKS if clocks > QUICK_CLOCKS else 0)

@@ -9,7 +9,7 @@ from ..basics.caveats import Caveat
 from ..designs.interface import Interface
 from ..metrics.derivation import Readings, Unknown
 from .base import Fields, Order, Role, Stage
-from .elaborate import on_common_ports
+from .elaborate import for_verification
 from .outcomes import Check, Count, Figures
 from .state import JobState, Task
 
@@ -67,7 +67,7 @@ class Simulate(Stage):
 
     def fields(self, job: JobState, task: Task) -> Fields:
         design = job.spec.design
-        return {"files": on_common_ports(job), "vectors": job.vectors, "interface": design and design.interface}
+        return {"files": for_verification(job), "vectors": job.vectors, "interface": design and design.interface}
 
     def readings(self, job: JobState) -> Readings:
         if figures := job.figures_of(self.name):

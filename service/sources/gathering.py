@@ -42,7 +42,7 @@ def gathered(service: Service, specs: Sequence[JobSpec]) -> tuple[list[JobSpec],
     strings: dict[Design, set[str]] = defaultdict(set)
     for spec in specs:
         # A run that was imported without its sources has a name and nothing else.
-        if spec.design and spec.design.sources:
+        if spec.design and (spec.design.sources or spec.design.project):
             strings[spec.design].update(value for value in spec.params.values() if isinstance(value, str))
     contents: dict[str, bytes] = {}
     exact = {design: _gathered(service, design, sorted(mentioned), contents) for design, mentioned in strings.items()}

@@ -33,7 +33,7 @@ class MadeUpToolkit(quick.QuickToolkit):
             if self.core.get("wrong"):
                 raise StageError("wrong_result", "The product is wrong.")
             return Simulation(**dict(quick.figures(lease)) | self.core)
-        if order.stage == "resimulate":
+        if order.stage in ("resimulate", "prove"):
             return quick.figures(lease)
         name = {"elaborate": "design/top.v", "synthesise": ELABORATED, "place": NETLIST}[order.stage]
         line = (workspace.read(name) if name in order.files else source()).partition("\n")[0]

@@ -5,6 +5,7 @@ the trusted rules stands between a wrong mutant and a proof.
 """
 
 import json
+import re
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
@@ -65,8 +66,8 @@ def judge(folder, subject, seed, count=EACH):
     reading = reading_script(list(order.files), {}, built_in=False)
     where = "c:*u_design*" if contract.adapted else ""
     _yosys(workspace, *reading, f"mutate -list {2 * count} -seed {seed} -o all.ys {where}")
-    # All share one netlist, which the prover would refuse if a single clock were changed.
-    faults = [line for line in workspace.read("all.ys").splitlines() if "CLK" not in line][:count]
+    # All share one netlist, which would be refused if a clock, or an unused pin of a memory, were changed.
+    faults = [line for line in workspace.read("all.ys").splitlines() if not re.search("CLK|RD_(EN|.RST)", line)][:count]
     _yosys(
         workspace,
         *reading,

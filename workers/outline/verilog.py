@@ -1,7 +1,7 @@
 """The units of Verilog and SystemVerilog files, by slang's parser. That is native code, so it runs apart.
 
-Usage: python -m montbench.workers.outline.verilog FILE. That has a JSON object of texts by path, and the units go to
-standard output. Once it has read that file, it gives up the right to open any other.
+Usage: python -m montbench.workers.outline.verilog FILE. That has a JSON object of texts by path, and the outline
+goes to standard output. Once it has read that file, it gives up the right to open any other.
 """
 
 import json
@@ -17,12 +17,14 @@ from pyslang.parsing import PreprocessorOptions
 from pyslang.syntax import SyntaxKind, SyntaxTree
 
 from ..runtime import confinement
+from .idioms import edits_in
 
 _KINDS = {
     SyntaxKind.ModuleDeclaration: "module",
     SyntaxKind.InterfaceDeclaration: "interface",
     SyntaxKind.PackageDeclaration: "package",
 }
+_REPAIR = ("idiom", "start", "end", "text")
 _NAMED = (SyntaxKind.NamedParamAssignment, SyntaxKind.NamedPortConnection)
 # The macros are not known here, and every branch counts. So directives become blanks, and a macro an identifier.
 _DIRECTIVE = re.compile(
@@ -83,6 +85,9 @@ class _File:
                     "words": sorted(outside.union(_WORD.findall(self._code, start, end))),
                 }
 
+    def repairs(self) -> list[dict[str, Any]]:
+        return [dict(zip(_REPAIR, edit, strict=True)) for edit in edits_in(self._tree.root, self._code)]
+
     def _parameters(self, unit: Node) -> dict[str, dict[str, str]]:
         """The parameters that an instance can set. Where two branches declare one, the first stands."""
         parameters: dict[str, dict[str, str]] = {}
@@ -130,4 +135,9 @@ if __name__ == "__main__":
     texts = json.loads(Path(sys.argv[1]).read_text(encoding="utf-8"))
     if confinement.landlock_version():
         confinement.restrict(confinement.Reach())
-    json.dump([unit for path, code in texts.items() for unit in _File(path, code).units()], sys.stdout)
+    outline = {"units": [], "repairs": {}}
+    for path, code in texts.items():
+        file = _File(path, code)
+        outline["units"] += file.units()
+        outline["repairs"][path] = file.repairs()
+    json.dump(outline, sys.stdout)

@@ -5,7 +5,7 @@ and divides signed numbers as unsigned ones, and writes wide constants as string
 """
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from itertools import groupby
 
 from .dump import EDGES, HOLDERS, Gate, Module, Net, TextAt, lost_registers, parse, plain
@@ -13,7 +13,7 @@ from .sources import source_error
 
 # Keeps an entity's module apart from the design's own Verilog.
 _PREFIX = "vhdl_"
-_RESIZE = re.compile(r"(\w+\.)*resize\b", re.IGNORECASE)
+_CALLED = re.compile(r"(?:\w+\s*\.\s*)*(\w*)")
 _SAME = "{0}"
 _EXPRESSIONS = {
     **dict.fromkeys(("signal", "isignal", "output", "ioutput", "port", "nop", "enable"), _SAME),
@@ -64,18 +64,19 @@ _NO_CIRCUIT = ("assert", "assume", "cover", "assert_cover", "mem_rd", "mem_rd_sy
 Binder = Callable[[str, str], tuple[str, Mapping[str, str]]]
 
 
-def translate(dump: str, bind: Binder, text_at: TextAt) -> tuple[str, str]:
-    """The name of the top module, and the Verilog."""
+def translate(dump: str, bind: Binder, text_at: TextAt, cut_resizes: Collection[str]) -> tuple[str, str]:
+    """The name of the top module, and the Verilog. `cut_resizes` are the names of `resize`, if GHDL gets it wrong."""
     modules = parse(dump, text_at)
     if not modules:
         raise source_error("GHDL gave no netlist for this design.")
-    lines = [line for module in modules.values() if module.gates for line in _Writer(module, modules, bind).lines()]
+    writers = [_Writer(module, modules, bind, cut_resizes) for module in modules.values() if module.gates]
+    lines = [line for writer in writers for line in writer.lines()]
     return _PREFIX + plain(next(iter(modules))), "\n".join(lines) + "\n"
 
 
 class _Writer:
-    def __init__(self, module: Module, modules: dict[str, Module], bind: Binder) -> None:
-        self._module, self._modules, self._bind = module, modules, bind
+    def __init__(self, module: Module, modules: dict[str, Module], bind: Binder, cut_resizes: Collection[str]) -> None:
+        self._module, self._modules, self._bind, self._cut_resizes = module, modules, bind, cut_resizes
         self._own, *self._gates = module.gates
         self._drivers = {net: gate for gate in self._gates for net in gate.outputs}
         # VHDL has no name with two underscores in a row.
@@ -144,7 +145,7 @@ class _Writer:
         ):
             # A signal that is never assigned stays without a driver, so that it is reported as in Verilog.
             return
-        elif kind == "strunc" and _RESIZE.match(gate.text):
+        elif kind == "strunc" and _CALLED.findall(gate.text.lower())[0] in self._cut_resizes:
             # GHDL only cuts the number short, where numeric_std keeps its sign.
             low = f", {ins[0]}[{width - 2}:0]" if width > 1 else ""
             yield f"assign {out} = {{$signed({ins[0]}) < 0{low}}};"

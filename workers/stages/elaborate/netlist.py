@@ -90,14 +90,11 @@ class _Names:
         return self._given[name]
 
 
-def cleaned(netlist: Netlist) -> Json:
+def cleaned(netlist: Netlist, top: str = ELABORATED_TOP) -> Json:
     """Its modules, under names that can clash with neither ours nor a maker's."""
     used = netlist.used()
     names = {name: _Names() for name in used}
-    titles = {
-        name: f"{ELABORATED_TOP}_{number}_{_title(name)}" if number else ELABORATED_TOP
-        for number, name in enumerate(used)
-    }
+    titles = {name: f"{top}_{number}_{_title(name)}" if number else top for number, name in enumerate(used)}
     for name in used:
         for port in netlist.modules[name]["ports"]:
             names[name](port, allowed=r"\w")

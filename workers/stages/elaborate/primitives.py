@@ -13,12 +13,12 @@ from .sources import OURS, Sources
 # The width of every port of a stand-in. Linking cuts it to the real one.
 STAND_IN_BITS = 8192
 
-# Yosys's declarations of them.
-_LIBRARIES = (
-    ("ice40/cells_sim.v",),
-    ("lattice/cells_sim_ecp5.v", "lattice/cells_bb_ecp5.v"),
-    ("xilinx/cells_sim.v", "xilinx/cells_xtra.v"),
-)
+# Yosys's declarations of them, by `maker_of` a part.
+_LIBRARIES = {
+    "ice40": ("ice40/cells_sim.v",),
+    "ecp5": ("lattice/cells_sim_ecp5.v", "lattice/cells_bb_ecp5.v"),
+    "AMD": ("xilinx/cells_sim.v", "xilinx/cells_xtra.v"),
+}
 # The input and the output of each buffer that passes a clock on unchanged.
 CLOCK_BUFFERS = {
     **dict.fromkeys(("BUFG", "BUFGP", "BUFH", "BUFGCE", "BUFHCE", "IBUF", "IBUFG", "IBUFDS", "IBUFGDS"), ("I", "O")),
@@ -54,7 +54,11 @@ def _names(library: tuple[str, ...]) -> frozenset[str]:
 
 
 def _library_for(names: Collection[str]) -> tuple[str, ...]:
-    return max(_LIBRARIES, key=lambda library: len(_names(library).intersection(names)))
+    return max(_LIBRARIES.values(), key=lambda library: len(_names(library).intersection(names)))
+
+
+def names_of(maker: str | None) -> frozenset[str]:
+    return _names(_LIBRARIES.get(maker or "", ()))
 
 
 def known(names: Collection[str]) -> set[str]:

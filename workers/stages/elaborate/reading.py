@@ -11,7 +11,7 @@ from . import primitives
 from .netlist import UNSET, Json, Netlist, place_of
 from .sources import Sources, source_error
 from .verilog import literal, no_module, read_verilog
-from .vhdl import read_ports, read_vhdl
+from .vhdl import MISSING_LIBRARY, read_ports, read_vhdl
 
 _MOST_ENTITIES = 200
 
@@ -28,7 +28,9 @@ def read_design(sources: Sources, params: Mapping[str, Value], for_vendor: bool)
         try:
             name, text = read_vhdl(sources, top, params)
         except StageError as error:
-            if not for_vendor or not re.search(r"cannot find resource library|fault of its own", str(error)):
+            if not for_vendor or not re.search(
+                f"cannot find resource library|{MISSING_LIBRARY}|fault of its own", str(error)
+            ):
                 raise
             sources.remark(f"{error}\nThat leaves only a vendor's toolchain. Clocks are then told by their names.")
             name, text = read_ports(sources, top, params)
@@ -39,17 +41,15 @@ def read_design(sources: Sources, params: Mapping[str, Value], for_vendor: bool)
     return netlist
 
 
-def require_sources(sources: Sources, netlist: Netlist, simulated: bool, for_vendor: bool) -> None:
+def require_sources(sources: Sources, netlist: Netlist, for_vendor: bool) -> None:
     """A module without a body would count as no area, and cut every path through it."""
     boxes = list(netlist.boxes())
     known = primitives.known({cell["type"] for cell in boxes})
     for cell in boxes:
         name = cell["type"]
-        if simulated and (for_vendor or name in known):
-            reason = f"{name} has no source, so the multiplier cannot be simulated. Add a model of it to `sources`."
-        elif for_vendor or name in known:
+        if for_vendor or name in known:
             continue
-        elif name in netlist.modules:
+        if name in netlist.modules:
             reason = f"the module {name} is empty or a black box. Only a vendor's toolchain can fill it in."
         else:
             reason = no_module(sources, name)

@@ -12,9 +12,10 @@ from ....jobs.designs.design import FOLDER, Design
 from ....jobs.designs.outline import Unit, is_vhdl
 from ....jobs.designs.parameters import Setting, read_settings
 from ....jobs.designs.selection import SOURCE_SUFFIXES, STRING, found, search_folders
-from ...outline.reading import units_of
+from ...outline.reading import outline_of
 from ...runtime.tools import yowasp
 from ...runtime.workspace import StageError, Workspace
+from .repairs import Repairs
 
 # Our own files lie beside the design's, under names that none of those can have.
 OURS = "mb~"
@@ -29,6 +30,7 @@ class Sources:
     def __init__(self, workspace: Workspace, design: Design) -> None:
         self.design = design
         self.remarks: list[str] = []
+        self.dropped_libraries: set[str] = set()
         self.vhdl_standard: Literal["1993", "2008"] | None = None
         self.workspace = replace(workspace, folder=workspace.folder / "reading")
         self.originals = {path: (workspace.folder / FOLDER / path).read_bytes() for path in design.files}
@@ -36,14 +38,23 @@ class Sources:
         self.verilog = [path for path in design.sources if not is_vhdl(path)]
         self.vhdl = [path for path in design.sources if is_vhdl(path)]
         self.folders = search_folders(design)
-        self.rtl = {path: self.contents[path] for path in (*design.sources, *design.files) if _is_rtl(path)}
-        self.units = units_of(self.rtl, workspace)
-        for path, content in self.contents.items():
-            self.workspace.write({f"{FOLDER}/{path}": self._with_paths(path, content) if path in self.rtl else content})
+        apart = set(design.for_verification) - set(design.sources)
+        own = (path for path in (*design.sources, *design.files) if path not in apart)
+        self.rtl = {path: self.contents[path] for path in own if _is_rtl(path)}
+        outline = outline_of(self.rtl, workspace)
+        self.units, self.repairs = outline.units, Repairs(self.rtl, outline.repairs)
+        self.workspace.write({f"{FOLDER}/{path}": content for path, content in self.contents.items()})
+        self._write_rtl()
         for path, content in self.contents.items():
             # A name that the RTL puts together from pieces starts from the design's own folder.
             if not path.startswith(f"{FOLDER}/") and path != FOLDER and not _is_rtl(path):
                 self.workspace.write({path: content})
+
+    def repair_for(self, error: str) -> bool:
+        """Rewrites the idioms that may have caused a reader's error. False if there is none left to try."""
+        if rewritten := self.repairs.add_for(error):
+            self._write_rtl()
+        return rewritten
 
     def remark(self, text: str) -> None:
         self.remarks.append(text)
@@ -69,6 +80,10 @@ class Sources:
         self.workspace.write({f"{OURS}script.ys": "\n".join(script) + "\n"})
         status = yowasp("yosys").run(self.workspace, ["-q", f"{OURS}script.ys"], f"{OURS}console.log")
         return not status, self.workspace.read(f"{OURS}console.log")
+
+    def _write_rtl(self) -> None:
+        for path in self.rtl:
+            self.workspace.write({f"{FOLDER}/{path}": self._with_paths(path, self.repairs.text_of(path))})
 
     def _with_paths(self, path: str, content: bytes) -> bytes:
         def placed(match: re.Match[bytes]) -> bytes:

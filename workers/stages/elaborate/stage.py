@@ -3,15 +3,26 @@
 import json
 import re
 from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass
 
 from ....hdl.description import Value
 from ....jobs.api.protocol import Identity
+from ....jobs.basics.caveats import Caveat
 from ....jobs.basics.problems import describe
 from ....jobs.designs import parameters
 from ....jobs.designs.design import Design
 from ....jobs.designs.screening import vendor_refusal
 from ....jobs.designs.top import Top
-from ....jobs.stages.elaborate import ADAPTER, ELABORATED, ELABORATED_TOP, FRONT_END, Elaboration, ElaborationOrder
+from ....jobs.stages.elaborate import (
+    ADAPTER,
+    ELABORATED,
+    ELABORATED_TOP,
+    FRONT_END,
+    MODELLED,
+    Elaboration,
+    ElaborationOrder,
+)
 from ...runtime.runner import Runner
 from ...runtime.tools import yowasp
 from ...runtime.workspace import StageError, Workspace, error_lines
@@ -21,12 +32,16 @@ from .adapter import write_adapter
 from .adapter.specimens import specimen_adapters
 from .clocks import CLOCK_NAME, Circuit
 from .drivers import idle_ports, undriven_caveats, undriven_wires
+from .glue import MODULE as GLUE
+from .glue import read_glue
+from .models import model_texts, modelled
 from .netlist import Netlist, cleaned
 from .port_caveats import port_caveats
 from .reading import read_design, require_sources, top_unit
 from .sources import OURS, Sources, source_error
+from .stray_models import without_models
 from .verilog import READING_COMMANDS
-from .vhdl import GHDL_OPTIONS, ghdl
+from .vhdl import GHDL_OPTIONS, ghdl, vhdl_caveats
 
 MOST_PORT_BITS = 100_000
 MOST_MEMORY_BITS = 2**28
@@ -39,11 +54,12 @@ _LOOP = re.compile(r"found logic loop in module.*((?:\n {2,}.*)*)")
 
 class FrontEnd(Runner):
     name = FRONT_END
+    revision = 2
 
     def identities(self) -> list[Identity]:
         yosys, vhdl = yowasp("yosys"), ghdl()
         builds = [yosys.build, vhdl.banner if vhdl else ""]
-        scripts = [*_cleaning_script(set()), *READING_COMMANDS, *GHDL_OPTIONS, *specimen_adapters()]
+        scripts = [*_cleaning_script(set()), *READING_COMMANDS, *GHDL_OPTIONS, *specimen_adapters(), *model_texts()]
         return [self.identity([*builds, *scripts], {"yosys": yosys.version} | ({"ghdl": vhdl.version} if vhdl else {}))]
 
     def run(self, workspace: Workspace, order: ElaborationOrder) -> Elaboration:
@@ -51,14 +67,15 @@ class FrontEnd(Runner):
 
 
 def elaborate(workspace: Workspace, order: ElaborationOrder) -> Elaboration:
-    design = order.design
-    sources = Sources(workspace, design)
-    if order.for_vendor and (refusal := vendor_refusal(design, sources.originals, order.params.values())):
+    params = order.design.project_params | order.params
+    sources, caveats = without_models(workspace, Sources(workspace, order.design), order.maker, order.for_vendor)
+    design = sources.design
+    if order.for_vendor and (refusal := vendor_refusal(design, sources.originals, params.values())):
         raise source_error(refusal)
-    netlist = read_design(sources, order.params, order.for_vendor)
-    require_sources(sources, netlist, design.interface is not None, order.for_vendor)
+    netlist = read_design(sources, params, order.for_vendor)
+    require_sources(sources, netlist, order.for_vendor)
     circuit, loop = _written(sources, netlist)
-    _move_out(sources, workspace)
+    _move_out(sources, workspace, ELABORATED)
     top = _top(sources, circuit, _ranked(design, circuit))
     if not top.clocks and (sources.remarks or circuit.has_unknown_cells):
         raise source_error(f"design.clock: name the clock of {top.module}, one of: {describe(circuit.single_inputs)}.")
@@ -68,10 +85,17 @@ def elaborate(workspace: Workspace, order: ElaborationOrder) -> Elaboration:
         raise source_error(f"The port {min(odd)} needs a name of letters, digits and _ for a vendor's toolchain.")
     workspace.hand_on(ELABORATED)
     if design.interface and order.contract:
-        workspace.write({ADAPTER: write_adapter(design.interface, order.contract, order.params, top)})
-        workspace.hand_on(ADAPTER)
-    caveats = [*undriven_caveats(top.undriven), *port_caveats(circuit, top, order.for_vendor)]
-    caveats += parameters.parameter_caveats(top_unit(sources), order.params, sources.rtl)
+        if glued := design.glue and read_glue(workspace, sources, design.glue, params, top):
+            adapter = glued.text + write_adapter(design.interface, order.contract, params, glued.top, GLUE)
+            caveats += glued.caveats
+        else:
+            adapter = write_adapter(design.interface, order.contract, params, top)
+        workspace.write({ADAPTER: adapter})
+        workspace.hand_on(ADAPTER, *_write_modelled(sources, netlist, workspace))
+    caveats += [*undriven_caveats(top.undriven), *port_caveats(circuit, top, order.for_vendor)]
+    caveats += parameters.parameter_caveats(top_unit(sources), params, sources.rtl)
+    caveats += [Caveat(kind="project_remark", message=remark) for remark in design.project_remarks]
+    caveats += [*sources.repairs.caveats(), *vhdl_caveats(sources)]
     top = top.model_copy(update={"vhdl_standard": sources.vhdl_standard})
     return Elaboration(top=top, untimed=loop or circuit.untimed, caveats=caveats)
 
@@ -79,23 +103,40 @@ def elaborate(workspace: Workspace, order: ElaborationOrder) -> Elaboration:
 def read_only(workspace: Workspace, design: Design, params: Mapping[str, Value]) -> None:
     """Writes `design.il` for a top that is to be built as it is, whatever its clocks."""
     sources = Sources(workspace, design)
-    netlist = read_design(sources, params, for_vendor=False)
-    require_sources(sources, netlist, simulated=False, for_vendor=False)
+    netlist = read_design(sources, design.project_params | dict(params), for_vendor=False)
+    require_sources(sources, netlist, for_vendor=False)
     _written(sources, netlist)
-    _move_out(sources, workspace)
+    _move_out(sources, workspace, ELABORATED)
 
 
-def survey(workspace: Workspace, design: Design) -> tuple[Top, list[str]]:
-    """The top of a design whose clock is not chosen yet, and what would keep the open flow from measuring it."""
+@dataclass(frozen=True)
+class Survey:
+    """A design whose clock and part are not chosen yet."""
+
+    top: Top
+    # What would keep the open flow from measuring it, or simulation from verifying it.
+    remarks: list[str]
+    primitives: set[str]
+    # The file that can be simulated, if there is one.
+    simulated: str | None
+
+
+def survey(workspace: Workspace, design: Design, params: Mapping[str, Value]) -> Survey:
     sources = Sources(workspace, design)
-    netlist = read_design(sources, {}, for_vendor=True)
+    netlist = read_design(sources, params, for_vendor=True)
     circuit, loop = _written(sources, netlist)
+    _move_out(sources, workspace, ELABORATED)
+    top, simulated = _top(sources, circuit, _clocks(design, circuit)), None
     remarks = [reason for reason in (*sources.remarks, loop, circuit.untimed) if reason]
     try:
-        require_sources(sources, netlist, simulated=False, for_vendor=False)
+        require_sources(sources, netlist, for_vendor=False)
     except StageError as error:
         remarks.append(str(error))
-    return _top(sources, circuit, _clocks(design, circuit)), remarks
+    # Where a model is missing, the job will say so, if the design is given an interface at all.
+    with suppress(StageError):
+        [simulated] = _write_modelled(sources, netlist, workspace) or [ELABORATED]
+    boxes = primitives.known({cell["type"] for cell in netlist.boxes()})
+    return Survey(top, remarks, boxes, None if sources.remarks else simulated)
 
 
 def _written(sources: Sources, netlist: Netlist) -> tuple[Circuit, str | None]:
@@ -143,8 +184,17 @@ def _cleaning_script(boxes: set[str]) -> list[str]:
     return [*_linking_script(boxes), *write, *optimised, *as_written]
 
 
-def _move_out(sources: Sources, workspace: Workspace) -> None:
-    (sources.workspace.folder / f"{OURS}{ELABORATED}").replace(workspace.folder / ELABORATED)
+def _write_modelled(sources: Sources, netlist: Netlist, workspace: Workspace) -> list[str]:
+    """Writes the design with a model in each black box, if it has any, and gives the file's name."""
+    if not any(netlist.boxes()):
+        return []
+    _written(sources, modelled(sources, netlist, sources.design.models))
+    _move_out(sources, workspace, MODELLED)
+    return [MODELLED]
+
+
+def _move_out(sources: Sources, workspace: Workspace, name: str) -> None:
+    (sources.workspace.folder / f"{OURS}{ELABORATED}").replace(workspace.folder / name)
 
 
 def _run(sources: Sources, script: list[str]) -> str:

@@ -19,7 +19,8 @@ _ALL = f"{OURS}all.v"
 _IN_SHELL = rf"{OURS}all\.v:1: (?!syntax)|for defparam"
 _SLANG = (
     "read_slang -j 1 -I. --timescale 1ns/1ps --ignore-timing --ignore-assertions --empty-blackboxes --compat vcs "
-    "-Werror=undefined-param-override -Wno-unconnected-port --unroll-limit 1000000 --max-constexpr-steps 100000000"
+    "-Werror=undefined-param-override -Werror=static-skipped -Werror=range-select-reversed "
+    "-Wno-unconnected-port --unroll-limit 1000000 --max-constexpr-steps 100000000"
 )
 _SLANG_HIERARCHY, _SLANG_FLAT = "--best-effort-hierarchy", "--allow-toplevel-iface-ports"
 _VERILOG = "read_verilog -defer -nodpi"
@@ -76,6 +77,8 @@ def read_verilog(
         errors.append(_misread(log) if done else _errors(log))
         if _FINAL.search(errors[-1]) and not _NEEDS_FLATTENING.search(errors[-1]):
             break
+    if sources.repair_for("\n".join(errors)):
+        return read_verilog(sources, top, params, translated, for_vendor)
     raise _explained(sources, top, errors)
 
 

@@ -9,6 +9,7 @@ from functools import cache
 from pathlib import Path
 
 from ....hdl.description import Value
+from ....jobs.basics.caveats import Caveat, listed
 from ....jobs.basics.problems import describe
 from ....jobs.designs.design import FOLDER
 from ....jobs.designs.outline import Unit, code_of, find_module
@@ -19,10 +20,13 @@ from .gates import translate
 from .sources import OURS, Sources, source_error
 
 SETTING = "MONTBENCH_GHDL"
+MISSING_LIBRARY = "library that only its vendor's tool has"
 
+_TESTED_VERSION = "2.0."
 _STANDARDS = ("08", "93c")
+_VENDOR_LIBRARIES = ("unisim", "unimacro", "xpm", "xilinxcorelib", "altera", "altera_mf", "lpm", "ecp5u", "ecp5um")
 _CONSOLE = f"{OURS}ghdl.log"
-_SYNTHESISE, _PARSE = ("--synth", "--no-formal"), ("-f",)
+_SYNTHESISE, _PARSE = ("--synth", "--no-formal", "--latches"), ("-f",)
 _DIALECT = ("-fsynopsys", "-frelaxed")
 # What decides how GHDL reads a design, for the identity of the front end.
 GHDL_OPTIONS = (*_STANDARDS, *_SYNTHESISE, *_DIALECT)
@@ -30,6 +34,11 @@ _ERROR = re.compile(r"^(\S.*?:\d+):\d+:(?!warning|note|\((?:report|assertion) (?
 _IS_X = re.compile(rb"(?<!function )\bis_x\s*\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)", re.IGNORECASE)
 _GAP = r"(?:\s|--[^\n\r\v\f]*+)"
 _FILE = re.compile(rf"(?<![a-z_])file(?![a-z0-9_]){_GAP}*+(?:/\*|\\|[^\s:,/-]++{_GAP}*+(?:[:,]|/\*))", re.IGNORECASE)
+_ALIAS = re.compile(r"\balias\s+(\w+)\s+is\s+(?:\w+\s*\.\s*)*(\w+)\s*\[")
+_RESIZE_SPECIMEN = """library ieee; use ieee.numeric_std.all;
+entity specimen is port (a : in signed(7 downto 0); z : out signed(3 downto 0)); end;
+architecture plain of specimen is begin z <= resize(a, 4); end;
+"""
 _ENTITY = r"\bentity\s+{0}\s+is\b.*?\bend\b(\s+entity)?(\s+{0})?\s*;"
 
 
@@ -93,7 +102,51 @@ def read_vhdl(sources: Sources, entity: Unit, params: Mapping[str, Value]) -> tu
     def text_at(path: str, line: int, column: int) -> str:
         return b"".join(lines(path)[line - 1 : line])[column - 1 :].decode("latin-1")
 
-    return translate(dump, bind, text_at)
+    return translate(dump, bind, text_at, _names_of_resize(sources) if _cuts_resize(sources) else ())
+
+
+def vhdl_caveats(sources: Sources) -> Iterator[Caveat]:
+    found = ghdl() if sources.vhdl_standard else None
+    if found and not found.version.startswith(_TESTED_VERSION):
+        message = (
+            f"The VHDL was read with GHDL {found.version}. Our translation of its netlist is checked only with GHDL "
+            f"{_TESTED_VERSION}x, so it may be another circuit, unless simulation has verified it."
+        )
+        yield Caveat(kind="tool_warning", message=message)
+    if sources.dropped_libraries and not sources.remarks:
+        names = listed(sorted(sources.dropped_libraries))
+        message = f"Our copy of the RTL leaves out the clauses for the library {names}, of which it needs nothing."
+        yield Caveat(kind="rewritten_source", message=message)
+
+
+def _cuts_resize(sources: Sources) -> bool:
+    """Whether this GHDL just cuts a signed number short, where numeric_std keeps its sign. Version 2.0 does."""
+    sources.workspace.write({f"{OURS}resize.vhd": _RESIZE_SPECIMEN})
+    status, dump = _run(sources, ["--out=dump", f"{OURS}resize.vhd", "-e", "specimen"])
+    if status:
+        raise StageError(
+            "tool", f"This GHDL cannot write the netlist that we read; use version 2.0. {error_lines(dump)}"
+        )
+    return re.findall(r"^ +instance .*: (\$\w+)", dump, re.MULTILINE) == ["$strunc"]
+
+
+def _names_of_resize(sources: Sources) -> set[str]:
+    """`resize` and its aliases."""
+    aliases = [
+        (path, code.count("\n", 0, match.start()) + 1, match[1], match[2])
+        for path in sources.vhdl
+        for code in [code_of(path, sources.contents[path]).lower()]
+        for match in _ALIAS.finditer(code)
+    ]
+    names = {"resize"}
+    while more := {name for *_, name, target in aliases if target in names} - names:
+        names |= more
+    for path, line, name, target in aliases:
+        if name in names and target not in names:
+            raise source_error(
+                f"{path}:{line}: the alias {name} also stands for resize. Give one of them another name."
+            )
+    return names
 
 
 def read_ports(sources: Sources, entity: Unit, params: Mapping[str, Value]) -> tuple[str, str]:
@@ -140,6 +193,8 @@ def _synthesised(sources: Sources, arguments: list[str]) -> tuple[str, str]:
         if status and 'ieee function "is_x"' in output:
             _without_is_x(sources)
             status, output = _run(sources, [f"--std={standard}", "--out=dump", *arguments])
+        if status and "cannot find resource library" in output and _without_libraries(sources, output):
+            status, output = _run(sources, [f"--std={standard}", "--out=dump", *arguments])
         if not status:
             return standard, output
         errors.append(_errors(output))
@@ -149,7 +204,21 @@ def _synthesised(sources: Sources, arguments: list[str]) -> tuple[str, str]:
     if re.search(r"not found in library|cannot find (entity|resource)", message):
         known = sorted({unit.name for unit in sources.units if unit.kind != "body"})
         message += f" The sources have: {describe(known[:40])}."
+    if sources.dropped_libraries:
+        message += f" The design also names {listed(sorted(sources.dropped_libraries))}, a {MISSING_LIBRARY}."
     raise source_error(message)
+
+
+def _without_libraries(sources: Sources, output: str) -> bool:
+    """Templates name a vendor's library even where the design needs nothing of it."""
+    missing = set(re.findall(r'cannot find resource library "(\w+)"', output)) & set(_VENDOR_LIBRARIES)
+    names = "|".join(missing).encode()
+    clause = re.compile(rb"\b(?:library\s+(?:%b)\s*;|use\s+(?:%b)\s*\.[\w.\s]+;)" % (names, names), re.IGNORECASE)
+    for name in sources.vhdl if missing else ():
+        path = sources.workspace.folder / FOLDER / name
+        path.write_bytes(clause.sub(lambda match: re.sub(rb"\S", b" ", match[0]), path.read_bytes()))
+    sources.dropped_libraries |= missing
+    return bool(missing)
 
 
 def _without_is_x(sources: Sources) -> None:

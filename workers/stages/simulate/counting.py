@@ -42,7 +42,8 @@ class Counting:
 
     @property
     def includes_loading(self) -> bool:
-        return self.structure.words_in > 1 and not self.structure.separate_start
+        from_memory = any(memory.read for memory in self.interface.memories)
+        return from_memory or (self.structure.words_in > 1 and not self.structure.separate_start)
 
     @property
     def caveats(self) -> list[Caveat]:
@@ -80,12 +81,15 @@ class Counting:
         """Where words that go in or out are not left out of the cycles and the interval, or work is."""
         structure = self.structure
         unloads_after_done = structure.words_out > 1 and bool(self.interface.done)
+        to_memory = any("z" in memory.holds for memory in self.interface.memories)
         moves = {
             "loading the operands": self.includes_loading,
-            "unloading the result": structure.words_out > 1 and not self.interface.done,
+            "unloading the result": (structure.words_out > 1 and not self.interface.done) or to_memory,
         }
         if included := [what for what, holds in moves.items() if holds]:
             yield f"The cycles include {' and '.join(included)}. A built-in core's leave that out."
+        if self.interface.bus and (self.interface.bus.start or self.interface.bus.done):
+            yield "The cycles include the few clocks in which the bus starts the product, or finds that it has ended."
         if structure.separate_start or unloads_after_done:
             yield "The interval includes loading or unloading words. A built-in core's leaves that out."
         if structure.separate_start and self._works_in_first_clock:

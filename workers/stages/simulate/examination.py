@@ -9,9 +9,10 @@ from random import Random
 
 from ....hdl.description import Contract
 from ....jobs.designs.interface import Interface
-from ....jobs.spec.effort import FEWEST_VECTORS
+from ....jobs.spec.effort import FEWEST_VECTORS, MOST_VECTORS
 from ....jobs.stages.simulate import QUICK_CLOCKS, Simulation
 from . import vectors
+from .advice import ADVISED, advice_after
 from .counting import Counting
 from .diagnosis import fault_of
 from .pacing import Interval, Pacing
@@ -68,9 +69,15 @@ class Examination:
 
     def _passed(self, script: Script, when: str = "") -> Trace:
         trace = self._simulator.run(script)
-        if fault := fault_of(trace, self._interface, when):
+        if not (fault := fault_of(trace, self._interface, when)):
+            return trace
+        if when or not trace.wrong_result():
             raise self._simulator.failure(fault)
-        return trace
+        self._cycles = max(seen.cycles for seen in trace.products if seen.done is not None)
+        advice = advice_after(trace, self._simulator, self._interface, self._affordable(MOST_VECTORS, _EXTRA_BUDGET))
+        error = self._simulator.failure(replace(fault, message=f"{fault.message} {advice.text}"))
+        error.failure.details |= {ADVISED: dict(advice.settings)} if advice.settings else {}
+        raise error
 
     def _affordable(self, wanted: int, budget: int) -> int:
         return max(FEWEST_VECTORS, min(wanted, budget // (self._cycles * self._contract.n_bits)))

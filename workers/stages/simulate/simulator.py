@@ -6,7 +6,7 @@ from ....hdl.sources import TOP
 from ....jobs.stages.simulate import Simulation
 from ...runtime.tools import yowasp
 from ...runtime.workspace import StageError, Tool, Workspace, error_lines
-from .compiling import USUAL_OPTIONS, compile_model
+from .compiling import OWN_INLINING, USUAL_OPTIONS, compile_model
 from .script import Script
 from .structure import STRUCTURE, WRITE_STRUCTURE, Structure, read_structure
 from .trace import Fault, Trace, read_trace
@@ -18,8 +18,6 @@ _PROBE = "-DMB_PROBE"
 _WAVEFORM_CLOCKS = 20_000
 # In clocks times bits. Full optimisation takes twice as long to compile, and runs wide cores several times faster.
 _LONG_RUN = 300_000_000
-# CXXRTL forces inlining, with which a design that gates a wide constant bit by bit takes many minutes to compile.
-_OWN_INLINING = "-D__always_inline__=__unused__"
 
 
 def model_script(files: Sequence[str], adapted: bool, waveform: bool = False) -> list[str]:
@@ -117,6 +115,6 @@ class Simulator:
     def _compiled(self, *options: str) -> Tool:
         name = "host" + "".join(options).lower()
         if name not in self._programs:
-            options += (_PROBE, _OWN_INLINING) if self._adapted else ()
+            options += (_PROBE, OWN_INLINING) if self._adapted else ()
             self._programs[name] = compile_model(self._workspace, options, name)
         return self._programs[name]

@@ -23,7 +23,9 @@ def simulate(workspace: Workspace, order: SimulationOrder) -> Simulation:
     modulus = modulus_value(order.modulus) if order.modulus else None
     simulator = Simulator(workspace, list(order.files), order.contract.adapted)
     if order.interface:
-        figures = Examination(simulator, order.interface, order.contract, modulus).run(order.vectors, workspace.log)
+        figures = Examination(simulator, order.interface.at_adapter, order.contract, modulus).run(
+            order.vectors, workspace.log
+        )
     else:
         figures = simulator.verify(verification_script(order.contract, order.vectors, modulus))
     figures.sample_cycles = sample_cycles(simulator, order.contract, figures.cycles, modulus)

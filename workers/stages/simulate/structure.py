@@ -33,6 +33,8 @@ class Structure:
     # The words that the longest serial input carries, and those of the result; 1 where there is none.
     words_in: int
     words_out: int
+    # In all the words of the result.
+    result_bits: int
     # The words are written first, and `start` follows.
     separate_start: bool
     # The one that the interface states, with its parameters applied; else 1.
@@ -51,6 +53,7 @@ def read_structure(text: str) -> Structure:
         falling_edge=paths.meets_falling_edge([*x, *y], z),
         words_in=settings["BEATS"] - settings["SEPARATE_START"],
         words_out=settings["Z_WORDS"],
+        result_bits=settings["Z_WORDS"] * settings["Z_BITS"],
         separate_start=bool(settings["SEPARATE_START"]),
         interval=settings["INTERVAL"],
     )

@@ -19,7 +19,7 @@ def verification_script(contract: Contract, vectors: int, modulus: int | None = 
     script = Script(contract)
     chosen = moduli(contract, modulus, random)
     _protocol_corners(script, chosen[0], random, scale=max(1, vectors // 50))
-    for p, x, y in islice(_cases(contract, chosen, random), vectors - len(script.products)):
+    for p, x, y in islice(cases(contract, chosen, random), vectors - len(script.products)):
         script.product(p, x, y)
     return script
 
@@ -54,7 +54,7 @@ def operands(contract: Contract, p: int, random: Random) -> tuple[int, int]:
     return random.randint(0, x), random.randint(0, y)
 
 
-def _cases(contract: Contract, moduli: list[int], random: Random) -> Iterator[tuple[int, int, int]]:
+def cases(contract: Contract, moduli: list[int], random: Random) -> Iterator[tuple[int, int, int]]:
     """Endless, with the most revealing first, since a slow core gets only the first few."""
     for p in moduli[:2]:
         yield p, *_limits(contract, p)

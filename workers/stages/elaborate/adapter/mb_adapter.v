@@ -9,6 +9,7 @@ module mb_adapter #(
   parameter ROUNDS         = 0,
   parameter BEATS          = 1,
   parameter SEPARATE_START = 0,
+  parameter RESET_EACH     = 0,
   parameter HOLD_START     = 0,
   parameter HANDSHAKE      = 0,
   parameter INTERVAL       = 1,
@@ -57,6 +58,7 @@ module mb_adapter #(
   localparam integer LAST_WORD = BEATS - 1 - SEPARATE_START, GATHERED = Z_BITS * Z_WORDS, RESULT = 32 * RESULT_WORDS;
 
   reg  [4:0]  settling_q;
+  reg  [6:0]  again_q;
   reg  [11:0] running_q;
   reg  [1:0]  ended_q;
   reg         finished_q;
@@ -71,15 +73,15 @@ module mb_adapter #(
   // A number that is too long for the bus reads as all ones, which no right result is.
   wire [RESULT-1:0]            result = padded[RESULT-1:0] | {RESULT{|padded[GATHERED+RESULT-1:RESULT]}};
 
-  // The multiplier is reset for 16 clocks, and then left alone for 8.
+  // The multiplier is reset for 16 clocks, and then left alone for 8. After each product it is reset for RESET_EACH.
   wire resetting = rst_i || settling_q != 0;
-  wire idle      = !resetting && running_q == 0 && !active;
+  wire idle      = !resetting && running_q == 0 && !active && again_q == 0;
   wire starting  = offer && (SEPARATE_START != 0 ? user_in_address_o > LAST_WORD[15:0] : user_in_address_o == 0);
   // A burst does not wait for the store, but a start that is held must be low for a clock between two products.
   wire busy      = burst ? HOLD_START != 0 && finished_q : finished_q || storing;
   wire free      = overlap ? !resetting : idle && !busy;
 
-  assign user_reset_o     = rst_i || settling_q > 8;
+  assign user_reset_o     = rst_i || settling_q > 8 || again_q != 0;
   assign user_start_o     = starting || (HOLD_START != 0 && waiting);
   assign user_in_valid_o  = offer && !(SEPARATE_START != 0 && starting);
   assign user_in_last_o   = offer && user_in_address_o == LAST_WORD[15:0];
@@ -89,6 +91,7 @@ module mb_adapter #(
 
   always @(posedge clk_i) begin
     settling_q <= rst_i ? 5'd24 : settling_q - {4'd0, resetting};
+    again_q    <= resetting ? 7'd0 : finished ? RESET_EACH[6:0] : again_q - {6'd0, again_q != 0};
     running_q  <= resetting ? 12'd0 : running_q + {11'd0, begun} - {11'd0, finished};
     ended_q    <= resetting ? 2'd0 : {ended_q[0], HAS_DONE != 0 ? ended : finished};
     finished_q <= finished && !resetting;

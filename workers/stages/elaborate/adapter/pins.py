@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from .....hdl.description import Value
+from .....hdl.description import Contract, Value
 from .....jobs.basics.problems import InvalidInputError, Problem, invalid, not_one_of
 from .....jobs.designs.expressions import evaluate
 from .....jobs.designs.interface import CONTROL_INPUTS, CONTROL_OUTPUTS, FIELD, Interface
-from .....jobs.designs.signals import read_signal
+from .....jobs.designs.signals import INVERSE, read_signal
 from .....jobs.designs.top import Port, Top
 
 
@@ -31,6 +31,8 @@ class Pinout:
     z: Pins
     controls: dict[str, Pins]
     ties: dict[Pins, int]
+    # For each input that `select` names, its level with each serial operand.
+    selects: dict[Pins, dict[str, int]]
 
 
 def find_pins(interface: Interface, params: Mapping[str, Value], top: Top) -> Pinout:
@@ -40,7 +42,7 @@ def find_pins(interface: Interface, params: Mapping[str, Value], top: Top) -> Pi
         raise _problem(f"{top.module} has no clock. Describe a circuit without registers with `latency: 0`")
 
     def pins(role: str, text: str, direction: str) -> Pins:
-        return _locate(f"{FIELD}.{role}", text, params, [p for p in top.ports if _serves(p, direction, top)], direction)
+        return locate(f"{FIELD}.{role}", text, params, top, direction)
 
     directions = dict.fromkeys(CONTROL_INPUTS, "input") | dict.fromkeys(CONTROL_OUTPUTS, "output")
     controls = {role: pins(role, text, way) for role, way in directions.items() if (text := getattr(interface, role))}
@@ -50,15 +52,30 @@ def find_pins(interface: Interface, params: Mapping[str, Value], top: Top) -> Pi
             raise invalid(f"{FIELD}.{role}", getattr(interface, role), reason)
     pinout = Pinout(
         operands={name: pins(_field(name, interface), text, "input") for name, text in interface.operands.items()},
-        z=pins("z", interface.z, "output"),
+        z=pins("z", interface.z or "", "output"),
         controls=controls,
         ties={pins("tie", text, "input"): value for text, value in interface.tie.items()},
+        selects={},
     )
-    for found, value in pinout.ties.items():
+    for name, levels in interface.select.items():
+        for text, value in levels.items():
+            pinout.selects.setdefault(pins("select", text, "input"), {})[name] = value
+    given = [("tie", found, value) for found, value in pinout.ties.items()]
+    given += [("select", found, max(levels.values())) for found, levels in pinout.selects.items()]
+    for role, found, value in given:
         if value >> found.width:
-            raise invalid(f"{FIELD}.tie.{found.port}", value, f"does not fit in {found.width} bits")
+            raise invalid(f"{FIELD}.{role}.{found.port}", value, f"does not fit in {found.width} bits")
     _check_inputs(interface, pinout, top)
     return pinout
+
+
+def needed_bits(contract: Contract, value: str) -> int:
+    """Of `x`, `y`, `p`, `z`, or a constant by its formula."""
+    if value.endswith(INVERSE):
+        return max(contract.r_exponent, 1)
+    bound = {"x": contract.input_bound, "y": contract.input_bound, "z": contract.output_bound}.get(value, 1)
+    largest = contract.modulus or 2**contract.n_bits - 1
+    return (largest if value == "p" else bound * largest - 1).bit_length()
 
 
 def _field(operand: str, interface: Interface) -> str:
@@ -69,8 +86,8 @@ def _serves(port: Port, direction: str, top: Top) -> bool:
     return port.direction == direction and port.name not in top.clocks
 
 
-def _locate(field: str, text: str, params: Mapping[str, Value], ports: list[Port], direction: str) -> Pins:
-    signal = read_signal(field, text)
+def locate(field: str, text: str, params: Mapping[str, Value], top: Top, direction: str) -> Pins:
+    signal, ports = read_signal(field, text), [port for port in top.ports if _serves(port, direction, top)]
     # VHDL does not tell cases apart, and its ports reach us in lower case.
     matches = [port for port in ports if port.name == signal.port]
     matches = matches or [port for port in ports if port.name.lower() == signal.port.lower()]
@@ -86,11 +103,17 @@ def _locate(field: str, text: str, params: Mapping[str, Value], ports: list[Port
 
 
 def _check_inputs(interface: Interface, pinout: Pinout, top: Top) -> None:
-    """Each bit has one driver, but that serial operands may take turns on a port; and no input is forgotten."""
-    in_turn = {pins: name for name, pins in pinout.operands.items() if name in interface.serial}
+    """Each bit has one driver, and no input is forgotten.
+
+    Serial operands may take turns on a port, and one other may have that port once they have gone by.
+    """
+    parallel = {name: pins for name, pins in pinout.operands.items() if name not in interface.serial}
+    after = parallel.values() if interface.separate_start else ()
+    in_turn = {pins: name for name, pins in pinout.operands.items() if name not in parallel and pins not in after}
     drivers = [
         *((name, pins) for pins, name in in_turn.items()),
-        *((name, pins) for name, pins in pinout.operands.items() if name not in interface.serial),
+        *parallel.items(),
+        *(("select", pins) for pins in pinout.selects),
         *((role, pins) for role, pins in pinout.controls.items() if role in CONTROL_INPUTS),
         *(("tie", pins) for pins in pinout.ties),
     ]

@@ -13,7 +13,12 @@ from .....jobs.designs.signals import INVERSE
 from .....jobs.designs.top import Top
 from .....jobs.stages.elaborate import ELABORATED_TOP
 from ....runtime.workspace import StageError
-from .pins import Pinout, Pins, find_pins
+from .buses import add_bus
+from .front import MODULE as FRONT_MODULE
+from .front import Front
+from .memories import add_memories
+from .pins import Pinout, Pins, find_pins, needed_bits
+from .vectors import Vector, filled, instance, joined, read, with_polarity
 
 _ADDRESS_BITS = 16
 _PROBE_PORTS = {
@@ -23,30 +28,25 @@ _PROBE_PORTS = {
 }
 
 
-def write_adapter(interface: Interface, contract: Contract, params: Mapping[str, Value], top: Top) -> str:
-    """Module `mb_core` around `mb_design`, with all the modules that it needs besides."""
+def write_adapter(
+    interface: Interface, contract: Contract, params: Mapping[str, Value], top: Top, inner: str = ELABORATED_TOP
+) -> str:
+    """Module `mb_core` around the module `inner`, which has the ports of `top`, with all else that it needs."""
+    parts = [path.read_text(encoding="utf-8") for path in sorted(Path(__file__).parent.glob("*.v"))]
     try:
-        wiring = _Wiring(interface, contract, params, find_pins(interface, params, top), top)
-        module = "\n".join(wiring.lines())
+        if interface.held:
+            front = Front(interface, contract, params, top)
+            if interface.bus:
+                add_bus(front, interface.bus)
+            else:
+                add_memories(front)
+            (text, top), inner = front.finished(inner), FRONT_MODULE
+            parts.append(text)
+        plain = interface.at_adapter
+        parts += _Wiring(plain, contract, params, find_pins(plain, params, top), top).lines(inner)
     except InvalidInputError as error:
         raise StageError("source", str(error)) from None
-    parts = [path.read_text(encoding="utf-8") for path in sorted(Path(__file__).parent.glob("*.v"))]
-    return "\n".join([*parts, module, ""])
-
-
-@dataclass(frozen=True)
-class _Vector:
-    """Bits of a wire."""
-
-    name: str
-    width: int
-    low: int = 0
-
-    def part(self, low: int, width: int) -> str:
-        """Exactly `width` bits from `low` on, with zeros past the end."""
-        real = max(0, min(width, self.width - low))
-        bits = [f"{self.name}[{self.low + low + real - 1}:{self.low + low}]"] if real else []
-        return _joined([f"{width - real}'d0"] * (real < width) + bits)
+    return "\n".join([*parts, ""])
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ class _Wiring:
     pinout: Pinout
     top: Top
 
-    def lines(self) -> Iterator[str]:
+    def lines(self, inner: str) -> Iterator[str]:
         ports = [f"  {'input ' if port.is_input else 'output'} wire [{port.width - 1}:0] {port.name}" for port in PORTS]
         yield f"// {self.top.module} on the common port list."
         yield f"module {TOP} ("
@@ -66,11 +66,10 @@ class _Wiring:
         yield ");"
         wires = {f"port_{port.name}": port.width for port in self.top.ports} | self._adapter_wires()
         yield from (f"  wire [{width - 1}:0] {name};" for name, width in wires.items())
-        yield f"  wire unused = |{_joined(list(wires))};"
+        yield f"  wire unused = |{joined(list(wires))};"
         yield from self._inputs()
         yield from self._adapter()
-        connections = ",\n".join(f"    .\\{port.name} (port_{port.name})" for port in self.top.ports)
-        yield f"  {ELABORATED_TOP} u_design (\n{connections}\n  );"
+        yield instance(inner, "u_design", {}, {f"\\{port.name}": f"port_{port.name}" for port in self.top.ports})
         yield "endmodule"
 
     def _adapter_wires(self) -> dict[str, int]:
@@ -81,19 +80,10 @@ class _Wiring:
             "constant": WORD_BITS * max(1, self.contract.constant_words),
         }
 
-    def _bits_below(self, bound: int) -> int:
-        largest = self.contract.modulus or 2**self.contract.n_bits - 1
-        return (bound * largest - 1).bit_length()
-
-    def _needed_bits(self, name: str) -> int:
-        if self.interface.constants.get(name, "").endswith(INVERSE):
-            return max(self.contract.r_exponent, 1)
-        bounds = {"x": self.contract.input_bound, "y": self.contract.input_bound, "z": self.contract.output_bound}
-        return self._bits_below(bounds.get(name, 1))
-
     def _word_count(self, name: str, pins: Pins) -> int:
         """Refuses a port that cannot carry its value. Of an inverse, a multiplier takes as many bits as it likes."""
-        needed, serial = self._needed_bits(name), name in self.interface.serial
+        needed = needed_bits(self.contract, self.interface.constants.get(name, name))
+        serial = name in self.interface.serial
         setting = "result_words" if name == "z" else "words"
         words = (self.interface.number(setting, self.params) or ceil_div(needed, pins.width)) if serial else 1
         if words * pins.width < needed and not self.interface.constants.get(name, "").endswith(INVERSE):
@@ -106,14 +96,14 @@ class _Wiring:
             raise invalid(f"{FIELD}.{field}", pins.port, reason)
         return words
 
-    def _value(self, name: str) -> _Vector:
+    def _value(self, name: str) -> Vector:
         if name not in self.interface.constants:
-            return _Vector(name, WORD_BITS * self.contract.operand_words)
+            return Vector(name, WORD_BITS * self.contract.operand_words)
         assert self.contract.constant
         bits, powers = self.contract.constant.bits, list(self.interface.powers(self.params, self.contract.r_exponent))
         if self.interface.constants[name] == INVERSE:
-            return _Vector("inverse", bits)
-        return _Vector("constant", bits, bits * (powers.index(name) + 1) if name in powers else 0)
+            return Vector("inverse", bits)
+        return Vector("constant", bits, bits * (powers.index(name) + 1) if name in powers else 0)
 
     def _lanes(self) -> dict[Pins, list[str]]:
         """The words that each serial input carries, in their order."""
@@ -133,23 +123,42 @@ class _Wiring:
         drivers |= {Pins(clock, 0, 1): "clk_i" for clock in self.top.clocks}
         for role, pins in self.pinout.controls.items():
             if role in CONTROL_INPUTS:
-                drivers[pins] = _with_polarity(pins, _Vector(role, self._adapter_wires()[role]))
+                drivers[pins] = with_polarity(pins, Vector(role, self._adapter_wires()[role]))
         for name, pins in self.pinout.operands.items():
             if name not in self.interface.serial and self._word_count(name, pins):
                 drivers[pins] = self._value(name).part(0, pins.width)
         for number, (pins, words) in enumerate(self._lanes().items()):
             lane, count = f"lane_{number}", len(words)
-            yield f"  wire [{count * pins.width - 1}:0] {lane} = {_joined(words[::-1])};"
+            yield f"  wire [{count * pins.width - 1}:0] {lane} = {joined(words[::-1])};"
             word = f"{lane}[{pins.width}*in_address+:{pins.width}]"
-            drivers[pins] = f"in_valid && in_address < {count} ? {word} : {pins.width}'d0"
+            afterwards = drivers.get(pins, f"{pins.width}'d0")
+            drivers[pins] = f"in_valid && in_address < {count} ? {word} : {afterwards}"
+        yield from self._selects(drivers)
         for port in self.top.ports:
             if port.direction == "input":
                 own = {pins: text for pins, text in drivers.items() if pins.port == port.name}
-                yield f"  assign port_{port.name} = {_filled(own, port.width)};"
+                yield f"  assign port_{port.name} = {filled(own, port.width)};"
+
+    def _selects(self, drivers: dict[Pins, str]) -> Iterator[str]:
+        """Adds the inputs that say whose words go by. With those, `in_address` counts each operand's from 0."""
+        reached: dict[Pins, int] = {}
+        turns: dict[str, tuple[str, int]] = {}
+        for name in self.interface.serial if self.pinout.selects else ():
+            if pins := self.pinout.operands.get(name):
+                first = reached.get(pins, 0)
+                reached[pins] = first + self._word_count(name, pins)
+                turns[name] = f"in_valid && in_address + 17'd1 > {first} && in_address < {reached[pins]}", first
+        for pins, levels in self.pinout.selects.items():
+            choices = "".join(f"{turns[name][0]} ? {pins.width}'d{level} : " for name, level in levels.items())
+            drivers[pins] = f"{choices}{pins.width}'d0"
+        if turns and (pins := self.pinout.controls.get("in_address")):
+            firsts = "".join(f"{during} ? 16'd{first} : " for during, first in turns.values())
+            yield f"  wire [{_ADDRESS_BITS - 1}:0] own_address = in_address - ({firsts}in_address);"
+            drivers[pins] = Vector("own_address", _ADDRESS_BITS).part(0, pins.width)
 
     def _adapter(self) -> Iterator[str]:
         interface, contract, controls = self.interface, self.contract, self.pinout.controls
-        separate_start = bool(interface.start and interface.in_valid)
+        separate_start = interface.separate_start
         parameters = {
             "OPERAND_WORDS": contract.operand_words,
             "CONSTANT_WORDS": max(1, contract.constant_words),
@@ -157,6 +166,7 @@ class _Wiring:
             "ROUNDS": max(0, contract.output_bound - contract.input_bound),
             "BEATS": max(map(len, self._lanes().values()), default=1) + separate_start,
             "SEPARATE_START": separate_start,
+            "RESET_EACH": interface.reset_each,
             "HOLD_START": interface.hold_start,
             "HANDSHAKE": bool(interface.in_valid and interface.in_ready),
             "INTERVAL": interface.number("interval", self.params) or 1,
@@ -171,10 +181,8 @@ class _Wiring:
         connections = {
             **{port.name: port.name for port in PORTS},
             **{f"user_{name}_o": name for name in self._adapter_wires()},
-            **{
-                f"user_{role}_i": _read(controls[role]) if role in controls else level for role, level in absent.items()
-            },
-            "user_z_i": _read(self.pinout.z),
+            **{f"user_{role}_i": read(controls[role]) if role in controls else level for role, level in absent.items()},
+            "user_z_i": read(self.pinout.z),
         }
         yield "  mb_adapter #("
         yield ",\n".join(f"    .{name}({int(value)})" for name, value in parameters.items())
@@ -186,25 +194,3 @@ class _Wiring:
 
 def _when_probing(lines: Iterator[str]) -> list[str]:
     return ["`ifdef MB_PROBE", *lines, "`endif"]
-
-
-def _read(pins: Pins) -> str:
-    return _with_polarity(pins, _Vector(f"port_{pins.port}", pins.width, pins.low))
-
-
-def _with_polarity(pins: Pins, vector: _Vector) -> str:
-    bits = vector.part(0, pins.width)
-    return f"~{bits}" if pins.inverted else bits
-
-
-def _filled(drivers: Mapping[Pins, str], width: int) -> str:
-    """A whole port, with zeros between its drivers."""
-    parts, reached = [], 0
-    for pins in sorted(drivers, key=lambda pins: pins.low):
-        parts += [f"{pins.low - reached}'d0"] * (pins.low > reached) + [drivers[pins]]
-        reached = pins.bits.stop
-    return _joined([f"{width - reached}'d0"] * (width > reached) + parts[::-1])
-
-
-def _joined(parts: list[str]) -> str:
-    return parts[0] if len(parts) == 1 else "{" + ", ".join(parts) + "}"

@@ -1,0 +1,1 @@
+"""Finds a multiplier's `interface:` by experiment, for `montbench init`."""

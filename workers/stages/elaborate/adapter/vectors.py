@@ -1,0 +1,54 @@
+"""Pieces of Verilog that stand for bits of wires."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from .pins import Pins
+
+
+@dataclass(frozen=True)
+class Vector:
+    """Bits of a wire."""
+
+    name: str
+    width: int
+    low: int = 0
+
+    def part(self, low: int, width: int) -> str:
+        """Exactly `width` bits from `low` on, with zeros past the end."""
+        real = max(0, min(width, self.width - low))
+        bits = [f"{self.name}[{self.low + low + real - 1}:{self.low + low}]"] if real else []
+        return joined([f"{width - real}'d0"] * (real < width) + bits)
+
+
+def at_port(pins: Pins) -> Vector:
+    return Vector(f"port_{pins.port}", pins.width, pins.low)
+
+
+def read(pins: Pins) -> str:
+    return with_polarity(pins, at_port(pins))
+
+
+def with_polarity(pins: Pins, vector: Vector) -> str:
+    bits = vector.part(0, pins.width)
+    return f"~{bits}" if pins.inverted else bits
+
+
+def filled(drivers: Mapping[Pins, str], width: int) -> str:
+    """A whole port, with zeros between its drivers."""
+    parts, reached = [], 0
+    for pins in sorted(drivers, key=lambda pins: pins.low):
+        parts += [f"{pins.low - reached}'d0"] * (pins.low > reached) + [f"({drivers[pins]})"]
+        reached = pins.bits.stop
+    return joined([f"{width - reached}'d0"] * (width > reached) + parts[::-1])
+
+
+def joined(parts: list[str]) -> str:
+    """The first is the highest."""
+    return parts[0] if len(parts) == 1 else "{" + ", ".join(parts) + "}"
+
+
+def instance(module: str, name: str, parameters: Mapping[str, int], connections: Mapping[str, str]) -> str:
+    given = ", ".join(f".{key}({int(value)})" for key, value in parameters.items())
+    pins = ",\n".join(f"    .{pin} ({wire})" for pin, wire in connections.items())
+    return f"  {module} {f'#({given}) ' if given else ''}{name} (\n{pins}\n  );"
