@@ -54,7 +54,7 @@ def discover(place: Path, top: str | None = None, target: str | None = None) -> 
 
 def _made_up(parameter: str) -> int:
     if re.fullmatch("[pq]|mod(ulus)?|prime", parameter, re.IGNORECASE):
-        return 2**32 - 5
+        return 2**31 - 19
     return 16 if re.search("word|digit|radix|^[wk]$", parameter, re.IGNORECASE) else 64
 
 

@@ -13,6 +13,7 @@ KINDS = {
     "ignored_constraint": "constraint ignored",
     "rewritten_source": "source rewritten",
     "ambiguous_parameter": "parameter read as a number",
+    "default_interface": "interface at its defaults",
     "optimised_away": "logic optimised away",
     "unwritten_mode": "mode not in the bitstream",
     "unweighted_blocks": "blocks without weight",

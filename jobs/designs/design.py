@@ -14,6 +14,7 @@ from ..basics.blocks import Typed, inside, optional, read_block, read_fields, re
 from ..basics.digests import json_digest
 from ..basics.names import Digest, Identifier, RelativePath
 from ..basics.problems import invalid
+from .expressions import Expression
 from .interface import Interface, read_interface
 from .reading import (
     identifier,
@@ -24,6 +25,7 @@ from .reading import (
     read_parameters,
     read_pattern,
     read_patterns,
+    read_port_params,
     read_texts,
 )
 
@@ -90,6 +92,9 @@ class Design(BaseModel, frozen=True):
     project_remarks: Annotated[tuple[str, ...], Typed(read_texts, schema=_TEXTS)] = optional(
         (), "What was left out of that file."
     )
+    port_params: Annotated[
+        dict[Identifier, dict[Identifier, Expression]], Typed(read_port_params, schema={"type": "object"})
+    ] = optional({}, "For a port that is a SystemVerilog interface, the parameters of that.")
     include_dirs: Paths = ()
     defines: Annotated[dict[Identifier, str], Typed(read_defines, schema={"type": "object"})] = {}
     data: Paths = Field(default=(), description="Memory files and the like.")

@@ -44,6 +44,8 @@ class Unit:
     instances: list[Instance] = field(default_factory=list)
     # Of an entity, the mode of each port.
     modes: dict[str, str] = field(default_factory=dict)
+    # Of a module, the ports that are one SystemVerilog interface, each with the name of that.
+    interfaces: dict[str, str] = field(default_factory=dict)
     words: set[str] = field(default_factory=set)
 
     @property

@@ -7,6 +7,7 @@ from ...hdl.description import Value
 from ..basics import values
 from ..basics.names import IDENTIFIER_PATTERN, PATH_RULE, is_relative_path
 from ..basics.problems import invalid
+from .expressions import Expression, read_expression
 
 MOST_FILES = 2000
 _LONGEST_REMARK = 5000
@@ -101,6 +102,15 @@ def read_command(field: str, value: object) -> tuple[str, ...]:
 def read_parameters(field: str, value: object) -> dict[str, Value]:
     entries = values.mapping(field, value, keep_case=True).items()
     return {identifier(field, name): parameter_value(f"{field}.{name}", item) for name, item in entries}
+
+
+def read_port_params(field: str, value: object) -> dict[str, dict[str, Expression]]:
+    def of_port(field: str, given: object) -> dict[str, Expression]:
+        entries = values.mapping(field, given, keep_case=True).items()
+        return {identifier(field, name): read_expression(f"{field}.{name}", item) for name, item in entries}
+
+    ports = values.mapping(field, value, keep_case=True).items()
+    return {identifier(field, port): of_port(f"{field}.{port}", given) for port, given in ports}
 
 
 def read_texts(field: str, value: object) -> tuple[str, ...]:

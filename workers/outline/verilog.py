@@ -82,6 +82,7 @@ class _File:
                     "has_ports": ports is not None and bool(self._text(ports).strip("( )")),
                     "parameters": self._parameters(node),
                     "instances": [self._instance(one) for one in instances if not self._is_macro(one.type)],
+                    "interfaces": dict(_interface_ports(ports)) if ports is not None else {},
                     "words": sorted(outside.union(_WORD.findall(self._code, start, end))),
                 }
 
@@ -121,6 +122,18 @@ class _File:
         if node is None or not str(node).strip():
             return ""
         return " ".join(self._plain[node.sourceRange.start.offset : node.sourceRange.end.offset].split())
+
+
+def _interface_ports(ports: Node) -> Iterator[tuple[str, str]]:
+    """Those that name a modport. Without one, a reader cannot tell the inputs from the outputs."""
+    kind = None
+    for port in _inside(ports, SyntaxKind.ImplicitAnsiPort):
+        if port.header.kind == SyntaxKind.InterfacePortHeader:
+            kind = port.header.nameOrKeyword.valueText
+        elif str(port.header).strip():
+            kind = None
+        if kind and not list(port.declarator.dimensions):
+            yield port.declarator.name.valueText, kind
 
 
 def _inside(node: Node, *kinds: SyntaxKind) -> list[Node]:

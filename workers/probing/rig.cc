@@ -15,6 +15,7 @@
 #include <sstream>
 
 #include "design.cc"
+#include "settle.h"
 
 namespace {
 
@@ -45,13 +46,15 @@ void write(uint64_t clock, const Outputs &outputs) {
   trace << '\n';
 }
 
+// Whether the last clock changed no register, so that further ones would not either.
+bool at_rest;
+
 Outputs clock() {
   design.p_clk__i.set<bool>(false);
-  design.step();
-  design.step();
+  bool changed = settle(design);
   Outputs seen = current(design.p_out__o);
   design.p_clk__i.set<bool>(true);
-  design.step();
+  at_rest = !settle(design) && !changed;
   return seen;
 }
 
@@ -59,15 +62,24 @@ void attempt(std::istream &script) {
   Outputs last;
   uint64_t now = 0, changed = 0, lines = 0, count;
   for (std::string command; script >> std::hex >> command;) {
-    if (command == "set") read(script, next(design.p_in__i));
-    else if (command == "run") for (script >> count; count > 0; count--) clock();
-    else for (script >> count; count > 0; count--, now++) {
+    if (command == "set") {
+      read(script, next(design.p_in__i));
+      continue;
+    }
+    script >> count;
+    at_rest = false;
+    if (command == "run") {
+      for (; count > 0 && !at_rest; count--) clock();
+      continue;
+    }
+    for (; count > 0 && !at_rest; count--, now++) {
       Outputs seen = clock();
       if (now > 0 && seen == last) continue;
       if ((now < kFirstClocks || !seen.bit_xor(last).bit_and(flags).is_zero()) && lines++ < kMostLines) write(now, seen);
       last = seen;
       changed = now;
     }
+    now += count;
   }
   write(changed, last);
 }

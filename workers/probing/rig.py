@@ -59,7 +59,7 @@ class Rig:
         )
         if yowasp("yosys").run(workspace, ["-q", "rig.ys"], "rig.log"):
             raise StageError("source", f"Yosys cannot simulate the design: {error_lines(workspace.read('rig.log'))}")
-        self._program = compile_program(workspace, "rig.cc", "rig")
+        self._program = compile_program(workspace, "rig.cc", "design.cc", "rig")
 
     def run(self, attempts: Sequence[Sequence[Step]]) -> list[list[Seen]]:
         """Each attempt finds the design as it is at power-up."""

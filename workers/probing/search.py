@@ -52,7 +52,9 @@ def confirmed(rig: Rig, wiring: Wiring, p: int, clocks: int) -> Hit | None:
     """The reading under which most of some products are right, if over half are. A faulty design still gets one."""
     random = Random(p)
     cases = [(p, random.randrange(1, p), random.randrange(1, p)) for _ in range(_CASES)]
-    traces = traces_of(rig, [(wiring, case) for case in cases], clocks)
+    # Half run for longer, so that no value is taken for the result that only passes by.
+    jobs = [(wiring, case) for case in cases]
+    traces = [*traces_of(rig, jobs[: _CASES // 2], clocks), *traces_of(rig, jobs[_CASES // 2 :], clocks + 7)]
     right = Counter[tuple[Reading, int]]()
     for reading in readings(rig.outputs, wiring.width):
         for case, trace in zip(cases, traces, strict=True):

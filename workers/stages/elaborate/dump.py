@@ -117,3 +117,24 @@ def lost_registers(module: Module) -> dict[Net, list[Net | None]]:
     if any(net in edges for net in module.gates[0].inputs):
         raise source_error(f"The entity {plain(module.name)} gives a clock's edge to a port, which is no register.")
     return lost
+
+
+def lost_latches(module: Module) -> dict[Net, list[Gate]]:
+    """For each net that can be chosen as its own value, the multiplexers that choose, the last one first.
+
+    Version 2 leaves a latch as such a loop. It closes at the net that a multiplexer reads before it is made.
+    """
+    muxes: dict[Net | None, Gate] = {gate.outputs[0]: gate for gate in module.gates if gate.kind in ("$mux2", "$pmux")}
+    read = [(net, mux.outputs[0]) for mux in muxes.values() for net in mux.inputs[1:] if net]
+    starts: dict[Net, Net | None] = {net: net for net, reader in read if net in muxes and net.number >= reader.number}
+    starts |= {gate.outputs[0]: gate.inputs[0] for gate in module.gates if gate.kind in HOLDERS}
+    latches = {}
+    for own, start in starts.items():
+        tree, queue = dict[Net | None, Gate](), [start]
+        while queue:
+            if (net := queue.pop()) in muxes and net not in tree:
+                tree[net] = muxes[net]
+                queue += muxes[net].inputs[1:]
+        if any(own in mux.inputs[1:] for mux in tree.values()):
+            latches[own] = list(tree.values())
+    return latches

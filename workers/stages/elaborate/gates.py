@@ -8,7 +8,7 @@ import re
 from collections.abc import Callable, Collection, Iterator, Mapping
 from itertools import groupby
 
-from .dump import EDGES, HOLDERS, Gate, Module, Net, TextAt, lost_registers, parse, plain
+from .dump import EDGES, HOLDERS, Gate, Module, Net, TextAt, lost_latches, lost_registers, parse, plain
 from .sources import source_error
 
 # Keeps an entity's module apart from the design's own Verilog.
@@ -82,7 +82,7 @@ class _Writer:
         # VHDL has no name with two underscores in a row.
         self._names = {net: f"mb_anonymous__{net.number}" for net in self._drivers}
         self._names |= {net: f"\\{name} " for net, name in zip(self._own.outputs, module.inputs, strict=True)}
-        self._lost = lost_registers(module)
+        self._lost, self._latches = lost_registers(module), lost_latches(module)
         self._taken = {name.lower() for name in (*module.inputs, *module.outputs)}
         for gate in self._gates:
             if gate.kind in ("$signal", "$isignal"):
@@ -138,6 +138,8 @@ class _Writer:
         held = f"mb_anonymous__held{gate.outputs[0].number}"
         if gate.kind in HOLDERS and gate.outputs[0] in self._lost:
             yield from self._restored(gate, held)
+        elif gate.outputs[0] in self._latches:
+            yield from self._latch(gate, self._latches[gate.outputs[0]], held)
         elif kind in ("isignal", "ioutput") and gate.inputs[0] is None:
             yield f"assign {out} = {ins[1]};"
         elif kind == "signal" and any(
@@ -185,6 +187,22 @@ class _Writer:
                 value = register
             yield f"assign {out} = {value};"
             start = end
+
+    def _latch(self, gate: Gate, muxes: list[Gate], held: str) -> Iterator[str]:
+        """Beside each multiplexer stands one that gives whether there is a new value, and that value."""
+        own = gate.outputs[0]
+        copies: dict[Net | None, str] = {mux.outputs[0]: f"{held}_{mux.outputs[0].number}" for mux in muxes}
+        yield f"wire [{own.width}:0] {', '.join(copies.values())};"
+        leaves = copies | {own: f"{own.width + 1}'d0"}
+        for mux in muxes:
+            select = self._name(mux.inputs[0])
+            default, *arms = (leaves.get(net) or f"{{1'b1, {self._name(net)}}}" for net in mux.inputs[1:])
+            chosen = "".join(f"{select}[{index}] ? {arm} : " for index, arm in enumerate(arms))
+            yield f"assign {copies[mux.outputs[0]]} = {chosen}{default};"
+        new = copies[muxes[0].outputs[0]]
+        initial = f" = {_literal(self._bits(gate.inputs[1]))}" if gate.kind in ("$isignal", "$ioutput") else ""
+        yield f"reg [{own.width - 1}:0] {held}{initial}; assign {self._names[own]} = {held};"
+        yield f"always @* if ({new}[{own.width}]) {held} = {new}[{own.width - 1}:0];"
 
     def _process(self, gate: Gate, held: str, ins: list[str]) -> str:
         kind = gate.kind[1:]

@@ -40,7 +40,9 @@ def read_glue(workspace: Workspace, design: Sources, glue: Glue, params: Mapping
     workspace = replace(workspace, folder=workspace.folder / "glue")
     workspace.write({f"{FOLDER}/{path}": content for path, content in (design.originals | {_BOX: box}).items()})
     files = {path: digest for path, digest in design.design.files.items() if path != inner.path}
-    wrapped = design.design.but(top=glue.top, sources=(_BOX, *glue.sources), files=files | {_BOX: content_digest(box)})
+    wrapped = design.design.but(
+        top=glue.top, port_params={}, sources=(_BOX, *glue.sources), files=files | {_BOX: content_digest(box)}
+    )
     if inner.path in glue.sources:
         raise source_error(f"design.glue.sources: leave out {inner.path}. The glue gets {inner.name} from the design.")
     sources = Sources(workspace, wrapped)

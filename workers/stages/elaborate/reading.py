@@ -8,6 +8,7 @@ from ....jobs.basics.problems import describe, nearest
 from ....jobs.designs.outline import Unit, code_of, find_module
 from ...runtime.workspace import StageError
 from . import primitives
+from .interface_ports import with_port_params
 from .netlist import UNSET, Json, Netlist, place_of
 from .sources import Sources, source_error
 from .verilog import literal, no_module, read_verilog
@@ -24,6 +25,10 @@ def read_design(sources: Sources, params: Mapping[str, Value], for_vendor: bool)
     if not top.vhdl:
         given = {name: literal(sources, setting) for name, setting in sources.settings(top, params).items()}
         netlist = read_verilog(sources, top.name, given, for_vendor=for_vendor)
+        if sources.design.port_params:
+            netlist = with_port_params(sources, top, given, params, netlist)
+    elif sources.design.port_params:
+        raise source_error(f"design.port_params: this is for SystemVerilog's interfaces, and {top.name} is VHDL.")
     else:
         try:
             name, text = read_vhdl(sources, top, params)

@@ -34,6 +34,7 @@ from .clocks import CLOCK_NAME, Circuit
 from .drivers import idle_ports, undriven_caveats, undriven_wires
 from .glue import MODULE as GLUE
 from .glue import read_glue
+from .interface_ports import default_port_caveats
 from .models import model_texts, modelled
 from .netlist import Netlist, cleaned
 from .port_caveats import port_caveats
@@ -95,7 +96,7 @@ def elaborate(workspace: Workspace, order: ElaborationOrder) -> Elaboration:
     caveats += [*undriven_caveats(top.undriven), *port_caveats(circuit, top, order.for_vendor)]
     caveats += parameters.parameter_caveats(top_unit(sources), params, sources.rtl)
     caveats += [Caveat(kind="project_remark", message=remark) for remark in design.project_remarks]
-    caveats += [*sources.repairs.caveats(), *vhdl_caveats(sources)]
+    caveats += [*sources.repairs.caveats(), *vhdl_caveats(sources), *default_port_caveats(sources, top_unit(sources))]
     top = top.model_copy(update={"vhdl_standard": sources.vhdl_standard})
     return Elaboration(top=top, untimed=loop or circuit.untimed, caveats=caveats)
 

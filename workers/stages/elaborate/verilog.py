@@ -92,7 +92,7 @@ def _readers(sources: Sources, errors: list[str]) -> Iterator[_Reader]:
         return
     for new_keywords in (True, False) if old else (True,):
         yield _Reader(True, new_keywords)
-        if _NEEDS_FLATTENING.search(errors[-1]):
+        if _NEEDS_FLATTENING.search(errors[-1]) or "Internal frontend error" in errors[-1]:
             yield _Reader(True, new_keywords, flat=True)
     if _BEYOND_SLANG.search(" ".join(errors)):
         yield _Reader(slang=False)

@@ -1,5 +1,6 @@
 """Compiles a model. What all models share is compiled once per machine, which halves the time for a small core."""
 
+import re
 import shutil
 from dataclasses import replace
 from importlib import resources
@@ -24,17 +25,23 @@ def compile_model(workspace: Workspace, options: tuple[str, ...], name: str) -> 
     shared = _shared_parts(cxx, workspace)
     cxx = replace(cxx, reach=cxx.reach and cxx.reach.plus((str(shared),)))
     shutil.copyfile(shared / "host.o", workspace.folder / "host.o")
-    workspace.write(_sources("model.h", "model.cc"))
+    workspace.write(_sources("model.h", "model.cc", "settle.h"))
     if options == USUAL_OPTIONS:
         cxx = replace(cxx, command=(*cxx.command, "-include", str(shared / "runtime.h")))
-    _compile(workspace, cxx, *options, "model.cc", "host.o", "-o", name)
+    _compile(workspace, cxx, *options, *_for_clocks(workspace, "core.cc"), "model.cc", "host.o", "-o", name)
     return Tool(f"./{name}", (str(workspace.folder / name),))
 
 
-def compile_program(workspace: Workspace, source: str, name: str) -> Tool:
-    """Makes the program `name` of a file that has a `main` of its own, and includes a user's design."""
-    _compile(workspace, _with_runtime(), *USUAL_OPTIONS, OWN_INLINING, source, "-o", name)
+def compile_program(workspace: Workspace, source: str, model: str, name: str) -> Tool:
+    """Makes the program `name` of a file that has a `main` of its own, and includes a user's design from `model`."""
+    workspace.write(_sources("settle.h"))
+    _compile(workspace, _with_runtime(), *USUAL_OPTIONS, OWN_INLINING, *_for_clocks(workspace, model), source, "-o", name)
     return Tool(f"./{name}", (str(workspace.folder / name),))
+
+
+def _for_clocks(workspace: Workspace, model: str) -> list[str]:
+    derived = re.search(r"bool (pos|neg)edge_(?!p_clk__i\b)", workspace.read(model))
+    return ["-DMB_DERIVED_CLOCKS"] if derived else []
 
 
 def _with_runtime() -> Tool:

@@ -1,6 +1,7 @@
 // Joins the core that Yosys wrote to the host.
 #include "core.cc"
 #include "model.h"
+#include "settle.h"
 
 static cxxrtl_design::p_mb__core core;
 
@@ -23,7 +24,11 @@ void step(Pins &pins) {
   core.p_probe__i.set<uint32_t>(pins.probe);
   core.p_pace__i.set<uint32_t>(pins.pace);
 #endif
+#ifdef MB_DERIVED_CLOCKS
+  settle(core);
+#else
   core.step();
+#endif
   pins.in_ready = core.p_in__ready__o.get<bool>();
   pins.ready = core.p_ready__o.get<bool>();
   pins.done = core.p_done__o.get<bool>();

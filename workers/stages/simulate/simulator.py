@@ -18,6 +18,10 @@ _PROBE = "-DMB_PROBE"
 _WAVEFORM_CLOCKS = 20_000
 # In clocks times bits. Full optimisation takes twice as long to compile, and runs wide cores several times faster.
 _LONG_RUN = 300_000_000
+_LOOP = (
+    "The design has a combinational loop, so it cannot be simulated. Without an `interface:` it gets its area, and the "
+    "signals of the loop are named."
+)
 
 
 def model_script(files: Sequence[str], adapted: bool, waveform: bool = False) -> list[str]:
@@ -110,7 +114,10 @@ class Simulator:
         workspace.write({"model.ys": "\n".join(model_script(self._files, self._adapted, waveform))})
         workspace.keep("model.log")
         if yowasp("yosys").run(workspace, ["-q", "-l", "model.log", "model.ys"], "console.log"):
-            raise StageError("source", f"Yosys cannot read the design: {error_lines(workspace.read('console.log'))}")
+            log = workspace.read("console.log")
+            if "found logic loop" in log:
+                raise StageError("source", _LOOP)
+            raise StageError("source", f"Yosys cannot read the design: {error_lines(log)}")
 
     def _compiled(self, *options: str) -> Tool:
         name = "host" + "".join(options).lower()
