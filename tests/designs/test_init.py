@@ -8,14 +8,19 @@ import yaml
 from montbench.cli.discovery import discover
 from montbench.cli.sweep_files import read_sweep
 from montbench.jobs.basics.problems import InvalidInputError
+from montbench.jobs.catalogue.devices import find_device
 from montbench.jobs.spec.sweep import expand_sweep
 from support.command import montbench
 from support.designs import EXAMPLES, write_files
 
-MULTIPLIER = """module mul #(parameter WIDTH = 16, parameter STEPS = WIDTH / 2) (
-  input clk, rst_n, start, input [WIDTH-1:0] a, b, {modulus} output reg [WIDTH-1:0] result, output reg done);
-  always @(posedge clk) {{result, done}} <= {{a ^ b, start && rst_n}};
+COUNTER = """module count #(parameter W = 4) (input clk, output reg [W-1:0] q);
+  always @(posedge clk) q <= q + `STEP;
 endmodule"""
+QUARTUS = """set_global_assignment -name DEVICE 5CSEMA5F31C6
+set_global_assignment -name VERILOG_FILE ../rtl/count.v
+set_global_assignment -name VERILOG_MACRO "STEP=3"
+set_parameter -name W 12
+"""
 
 
 def specs_of(path):
@@ -52,17 +57,21 @@ def test_the_clock_that_ranks_can_be_chosen_and_paths_start_from_the_file(tmp_pa
     assert specs_of(sweep)[0].design.sources == ("rtl/fifo.sv",)
 
 
-def test_a_multiplier_gets_a_guess_at_its_interface(tmp_path):
-    write_files(tmp_path, {"mul.v": MULTIPLIER.format(modulus="p,")})
-    montbench("init", tmp_path)
-    write_files(tmp_path, {"fixed/mul.v": MULTIPLIER.format(modulus="")})
-    unfinished = montbench("init", tmp_path / "fixed", "-o", "-").stdout
+@pytest.mark.parametrize(
+    ("name", "text", "device"),
+    [
+        ("core.f", "+define+STEP=3\n-GW=12\n--top count\n../rtl/count.v\n", "ecp5-85k"),
+        ("count.qsf", QUARTUS, "5CSEMA5F31C6"),
+    ],
+)
+def test_a_project_file_gives_the_sources_the_macros_the_parameters_and_the_part(tmp_path, name, text, device):
+    write_files(tmp_path, {"rtl/count.v": COUNTER, "rtl/old.v": COUNTER, f"build/{name}": text})
 
-    (spec,) = specs_of(tmp_path / "montbench.yaml")
-    assert (spec.n_bits, spec.params) == (16, {"WIDTH": 16})
-    assert "# STEPS:  # by default WIDTH / 2" in (tmp_path / "montbench.yaml").read_text()
-    assert "FILL-IN" in unfinished
-    assert "interface" not in yaml.safe_load(unfinished)["design"]
+    montbench("init", tmp_path / "build" / name)
+
+    (spec,) = specs_of(tmp_path / "build/montbench.yaml")
+    assert (spec.design.sources, spec.design.defines, spec.params) == (("rtl/count.v",), {"STEP": "3"}, {"W": 12})
+    assert spec.device == find_device(device).name
 
 
 def test_a_design_that_cannot_be_read_still_gets_its_file(tmp_path):

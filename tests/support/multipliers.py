@@ -6,7 +6,8 @@ from montbench.jobs.basics.digests import content_digest
 from montbench.jobs.basics.documents import load_document
 from montbench.jobs.designs.design import FOLDER, read_design
 from montbench.jobs.designs.reading import parameter_value
-from montbench.jobs.stages.elaborate import ElaborationOrder
+from montbench.jobs.designs.top import Port, Top
+from montbench.jobs.stages.elaborate import ELABORATED, MODELLED, ElaborationOrder
 from montbench.jobs.stages.simulate import SimulationOrder
 from montbench.workers.runtime.workspace import Workspace
 from montbench.workers.stages.elaborate.stage import elaborate
@@ -37,7 +38,8 @@ def elaboration(folder, name, sweep, edit=None):
         assert text.count(old) == 1
         (folder / FOLDER / file).write_text(text.replace(old, new))
     design = read_design("design", sweep["design"])
-    design = design.but(files={path: content_digest((folder / FOLDER / path).read_bytes()) for path in design.sources})
+    paths = (*design.sources, *design.for_verification)
+    design = design.but(files={path: content_digest((folder / FOLDER / path).read_bytes()) for path in paths})
     params = {name: parameter_value(name, value) for name, value in sweep.get("params", {}).items()}
     contract, workspace = design.interface.contract(params), Workspace(folder)
     files = {f"{FOLDER}/{path}": digest for path, digest in design.files.items()}
@@ -45,9 +47,19 @@ def elaboration(folder, name, sweep, edit=None):
         workspace, ElaborationOrder(files=files, design=design, params=params, contract=contract, for_vendor=False)
     )
     products = {name: content_digest((folder / name).read_bytes()) for name in workspace.products}
+    if MODELLED in products:
+        del products[ELABORATED]
     order = SimulationOrder(files=products, contract=contract, vectors=200, modulus=None, interface=design.interface)
     return workspace, order, figures.top
 
 
 def simulated(folder, name, sweep, edit=None):
     return simulate(*elaborated(folder, name, sweep, edit))
+
+
+def top_of(inputs, outputs, clocks=("clk",)):
+    def ports(direction, widths):
+        return [Port(name=name, direction=direction, width=width) for name, width in widths.items()]
+
+    inputs = dict.fromkeys(clocks, 1) | inputs
+    return Top(module="mine", ports=(*ports("input", inputs), *ports("output", outputs)), clocks=clocks)

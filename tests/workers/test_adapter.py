@@ -2,12 +2,10 @@ import subprocess
 
 import pytest
 
-from montbench.jobs.basics.documents import load_document
 from montbench.jobs.designs.interface import read_interface
-from montbench.jobs.designs.top import Port, Top
 from montbench.workers.runtime.workspace import StageError
-from montbench.workers.stages.elaborate.adapter import guess_interface, write_adapter
-from support.multipliers import MULTIPLIERS, simulated, sweep_of
+from montbench.workers.stages.elaborate.adapter import write_adapter
+from support.multipliers import MULTIPLIERS, simulated, sweep_of, top_of
 
 SMALL = {"n_bits": 16, "x": "a", "y": "b", "p": "m", "z": "z", "constants": {"inverse": "-1/p"}}
 STYLES = {
@@ -106,7 +104,13 @@ def test_a_bit_of_the_result_above_the_word_bus_is_not_passed_over(tmp_path):
 
 def test_results_that_are_off_by_a_power_of_two_name_the_right_r(tmp_path):
     found = failure(tmp_path, "styles", style("acknowledger", r_exponent=18))
-    assert "would be right with R = 2^16: set `r_exponent: 16`." in found.message
+    assert "`r_exponent: 16`" in found.message
+
+
+def test_advice_is_tried_before_it_is_given(tmp_path):
+    found = failure(tmp_path, "lost_top", sweep_of("lost_top"))
+    assert "lost their top bit" in found.message and "output_bound" not in found.message
+    assert "With `n_bits: 63` and `r_exponent: 64`, all 200 products that we tried are right." in found.message
 
 
 def test_a_design_that_never_raises_done(tmp_path):
@@ -126,14 +130,6 @@ def test_results_above_their_bound_name_the_right_one(tmp_path):
 def test_a_stream_that_ignores_back_pressure_is_caught(tmp_path):
     found = failure(tmp_path, "stream", sweep_of("stream"), ("mont_stream.sv", "if (m_ready)", "if (1)"))
     assert "while `out_ready` was low" in found.message
-
-
-def top_of(inputs, outputs, clocks=("clk",)):
-    def ports(direction, widths):
-        return [Port(name=name, direction=direction, width=width) for name, width in widths.items()]
-
-    inputs = dict.fromkeys(clocks, 1) | inputs
-    return Top(module="mine", ports=(*ports("input", inputs), *ports("output", outputs)), clocks=clocks)
 
 
 WIDE = top_of({"rst_n": 1, "start": 1, "a": 64, "b": 64, "m": 64}, {"result": 64, "done": 1})
@@ -163,7 +159,9 @@ def test_the_adapter_is_clean_verilog(tmp_path, block, top, defines):
     box = f"/* verilator lint_off UNUSED */ /* verilator lint_off UNDRIVEN */ module mb_design ({ports}); endmodule\n"
     (tmp_path / "all.v").write_text(adapter(block, top) + box)
     lint = ["verilator", "--lint-only", "-Wall", "-Wno-DECLFILENAME", "--default-language", "1364-2005"]
-    done = subprocess.run([*lint, *defines, "all.v"], cwd=tmp_path, capture_output=True, text=True, check=False)
+    done = subprocess.run(
+        [*lint, *defines, "--top-module", "mb_core", "all.v"], cwd=tmp_path, capture_output=True, text=True, check=False
+    )
     assert done.returncode == 0, done.stderr
 
 
@@ -187,33 +185,3 @@ def test_an_interface_that_does_not_match_the_ports(changes, message):
         adapter(sweep_of("wide", **changes)["design"]["interface"], WIDE)
     assert caught.value.failure.kind == "source"
     assert message in caught.value.failure.message
-
-
-def guessed(top, params):
-    return read_interface(
-        "design.interface", load_document("\n".join(guess_interface(top, params)).encode())["interface"]
-    )
-
-
-def test_guesses():
-    assert guessed(WIDE, {"WIDTH": 64}) == read_interface(
-        "design.interface", sweep_of("wide", r_exponent="WIDTH")["design"]["interface"]
-    )
-    inputs = {"aresetn": 1, "s_a": 32, "s_b": 32, "s_p": 32, "n_prime": 32, "s_valid": 1, "m_ready": 1, "ce": 1}
-    stream = guessed(top_of(inputs, {"s_ready": 1, "m_data": 32, "m_valid": 1}), {"N": 256, "W": 32})
-    assert stream.model_dump(exclude_defaults=True) == {
-        **{"n_bits": "N", "r_exponent": "N", "x": "s_a", "y": "s_b", "p": "s_p", "z": "m_data"},
-        **{"constants": {"n_prime": "-1/p"}, "tie": {"ce": 1}, "serial": ("x", "y", "p", "z"), "reset": "not aresetn"},
-        **{"in_valid": "s_valid", "in_ready": "s_ready", "out_valid": "m_valid", "out_ready": "m_ready"},
-    }
-    shared = guessed(STREAM, {"N": 64, "W": 16})
-    assert (shared.x, shared.p, shared.serial) == ("s_data", "s_data", ("p", "x", "y", "z"))
-    busy = guessed(top_of({"go": 1, "x_i": 16, "y_i": 16, "n_i": 16}, {"z_o": 16, "busy_o": 1}), {})
-    assert (busy.n_bits, busy.start, busy.done) == (16, "go", "not busy_o")
-    assert guessed(top_of({"a": 16, "b": 16, "m": 16}, {"z": 16}, clocks=()), {}).latency == 0
-    assert guess_interface(top_of({"write": 1, "data": 8}, {"full": 1, "q": 8}), {}) is None
-
-
-@pytest.mark.parametrize(("name", "reset"), [("in_reset", "in_reset"), ("nreset", "not nreset")])
-def test_the_polarity_of_a_reset_is_guessed_from_its_name(name, reset):
-    assert guessed(top_of({name: 1, "a": 16, "b": 16, "m": 16}, {"z": 16}), {}).reset == reset

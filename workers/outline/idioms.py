@@ -101,14 +101,18 @@ def _mixed_assignments(unit: Node) -> Iterator[Edit]:
         blocking, delayed = (_by_target(block, kind) for kind in _ASSIGNMENTS)
         for name in blocking.keys() & delayed.keys():
             # `<=` wins over a later `=`, which it would not if they were of one kind.
-            if any(name in _by_target(later, _ASSIGNMENTS[0]) for one in delayed[name] for later in _after(one)):
-                continue
-            for assignments, operator in ((blocking[name], "<="), (delayed[name], "=")):
+            overridden = any(
+                name in _by_target(later, _ASSIGNMENTS[0]) for one in delayed[name] for later in _after(one)
+            )
+            for assignments, operator in () if overridden else ((blocking[name], "<="), (delayed[name], "=")):
                 if all(_is_last_use(one, name) for one in assignments):
                     for token in (one.operatorToken for one in assignments):
                         start = token.location.offset
                         yield "mixed_assignment", start, start + len(token.valueText), operator
                     break
+            else:
+                start = delayed[name][0].operatorToken.location.offset
+                yield "unclear_assignment", start, start, ""
 
 
 def _by_target(node: Node, kind: SyntaxKind) -> dict[str, list[Node]]:

@@ -42,6 +42,8 @@ def settle(rig: Rig, hit: Hit) -> Finding:
     hit, fields = trial.hit, finding.fields
     if not hit.wiring.pins_of("p"):
         fields["modulus"] = next((name for name, p in NAMED_MODULI.items() if p == hit.modulus), hex(hit.modulus))
+        if any(isinstance(role, int) for role in hit.wiring.roles.values()):
+            finding.remarks["modulus"] = "this is the one that it has with the values under `tie`"
     fields["r_exponent"] = hit.r_exponent
     if trial.bound > 1:
         fields["output_bound"] = trial.bound

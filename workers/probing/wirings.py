@@ -19,6 +19,8 @@ Role = str | int
 Choices = list[tuple[int, dict[Pins, Role]]]
 
 _SMALLEST_OPERAND = 4
+# An input that gives a length has no more bits than this.
+_LENGTH_BITS = 12
 # As long as the adapter takes for them.
 _RESET_CLOCKS, _IDLE_CLOCKS = 16, 8
 # For each kind of name, the cost of a reset, a pulse, a start that is held, a tie to 1 and a tie to 0.
@@ -75,12 +77,12 @@ def wirings(inputs: Sequence[Port], result_bits: int) -> Iterator[Wiring]:
 
 
 def _operand_choices(ports: Sequence[Port], result_bits: int) -> Choices:
-    places = [Pins(port.name, 0, port.width) for port in ports]
-    if len(ports) == 1:
+    places = []
+    for port in ports:
         # They may lie side by side on one port.
-        parts = round(ports[0].width / result_bits)
-        size = ports[0].width // max(parts, 1)
-        places = [Pins(ports[0].name, index * size, size) for index in reversed(range(parts))] if parts <= 4 else []
+        parts = count if (count := round(port.width / result_bits)) in range(2, 5) else 1
+        size = port.width // parts
+        places += [Pins(port.name, index * size, size) for index in reversed(range(parts))]
     choices: Choices = []
     for x, y in combinations(places[:8], 2):
         rest = [pins for pins in places if pins not in (x, y)]
@@ -105,9 +107,12 @@ def _control(port: Port) -> Choices:
 
 
 def _setting(port: Port, width: int) -> Choices:
-    """An input that is too narrow for an operand: a digit of the inverse, a length or a mode."""
+    """An input that is too narrow for an operand: a digit of the inverse, a length, a mode or a part of p."""
     inverses: list[Role] = [NEGATIVE_INVERSE, INVERSE]
     numbers = [width, 0, 2**port.width - 1, 1, 2, width - 1, width // 32]
+    if port.width > _LENGTH_BITS:
+        # It may be the high part of the modulus.
+        numbers.insert(0, 2**port.width - 1)
     fitting: list[Role] = [number for number in dict.fromkeys(numbers) if number < 2**port.width]
     roles = inverses + fitting if is_called(port.name, DATA["constant"]) else fitting + inverses
     return [((place + 1) // 2, {Pins(port.name, 0, port.width): role}) for place, role in enumerate(roles)]

@@ -193,10 +193,16 @@ class _Writer:
         own = gate.outputs[0]
         copies: dict[Net | None, str] = {mux.outputs[0]: f"{held}_{mux.outputs[0].number}" for mux in muxes}
         yield f"wire [{own.width}:0] {', '.join(copies.values())};"
-        leaves = copies | {own: f"{own.width + 1}'d0"}
         for mux in muxes:
             select = self._name(mux.inputs[0])
-            default, *arms = (leaves.get(net) or f"{{1'b1, {self._name(net)}}}" for net in mux.inputs[1:])
+            other = next((net for net in mux.inputs[1:] if net != own), None)
+            # While it holds, any value will do, and that of another arm takes no gate.
+            holds = (
+                f"{{1'b0, {copies[other]}[{own.width - 1}:0]}}" if other in copies else f"{{1'b0, {self._name(other)}}}"
+            )
+            default, *arms = (
+                holds if net == own else copies.get(net) or f"{{1'b1, {self._name(net)}}}" for net in mux.inputs[1:]
+            )
             chosen = "".join(f"{select}[{index}] ? {arm} : " for index, arm in enumerate(arms))
             yield f"assign {copies[mux.outputs[0]]} = {chosen}{default};"
         new = copies[muxes[0].outputs[0]]

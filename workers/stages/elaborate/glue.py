@@ -51,6 +51,10 @@ def read_glue(workspace: Workspace, design: Sources, glue: Glue, params: Mapping
     declared = {name.lower() for name in own.parameters}
     netlist = read_design(sources, {name: params[name] for name in params if name.lower() in declared}, False)
     for cell in netlist.boxes():
+        if cell["type"].startswith("$paramod"):
+            # Yosys's own reader makes a module of each set of values.
+            given = netlist.modules[cell["type"]]["parameter_default_values"]
+            cell.update(type=cell["type"].split("\\")[1], parameters=given)
         if cell["type"] != inner.name:
             raise source_error(f"{place_of(cell)}the module {cell['type']} is in none of the glue's sources.")
         _check_parameters(cell, inner, params)

@@ -12,14 +12,20 @@ class Idiom:
     # What a reader says of it, with {path} for its file. None for one that is silently read as another circuit.
     symptom: str | None
     meaning: str
+    # False for one that is only reported, since no simple text has its meaning.
+    rewritten: bool = True
 
 
 IDIOMS = {
     "function_initialiser": Idiom(None, "the initial value of a static function's variable is taken in every call"),
     "block_initialiser": Idiom(None, "the initial value of a variable in an always block is taken in every pass"),
     "prototype": Idiom("prototype", "a modport imports a task or a function by its name, without its prototype"),
-    "mixed_assignment": Idiom(
-        "blocking assignment to variable", "a register with both `=` and `<=` gets one kind, where that changes nothing"
+    "mixed_assignment": Idiom(None, "a register with both `=` and `<=` gets one kind, where that changes nothing"),
+    "unclear_assignment": Idiom(
+        None,
+        "a variable has both `=` and `<=`, and is used after either. Synthesis may give another circuit than a "
+        "simulator does. Give it one kind",
+        rewritten=False,
     ),
     "monitor": Idiom("{path}:", "a module that has only inputs is left empty"),
     "dead_select": Idiom(
@@ -60,8 +66,9 @@ class Repairs:
                 for path, repairs in self._found.items()
                 for repair in [repair for repair in repairs if repair.idiom == name][:6]
             ]
-            if places:
-                message = (
-                    f"Our copy of the RTL is rewritten at {listed(dict.fromkeys(places))}: {IDIOMS[name].meaning}."
-                )
+            where, idiom = listed(dict.fromkeys(places)), IDIOMS[name]
+            if places and idiom.rewritten:
+                message = f"Our copy of the RTL is rewritten at {where}: {idiom.meaning}."
                 yield Caveat(kind="rewritten_source", message=message)
+            elif places:
+                yield Caveat(kind="tool_warning", message=f"At {where}, {idiom.meaning}.")

@@ -39,6 +39,7 @@ from .models import model_texts, modelled
 from .netlist import Netlist, cleaned
 from .port_caveats import port_caveats
 from .reading import read_design, require_sources, top_unit
+from .refusals import refusal
 from .sources import OURS, Sources, source_error
 from .stray_models import without_models
 from .verilog import READING_COMMANDS
@@ -71,8 +72,8 @@ def elaborate(workspace: Workspace, order: ElaborationOrder) -> Elaboration:
     params = order.design.project_params | order.params
     sources, caveats = without_models(workspace, Sources(workspace, order.design), order.maker, order.for_vendor)
     design = sources.design
-    if order.for_vendor and (refusal := vendor_refusal(design, sources.originals, params.values())):
-        raise source_error(refusal)
+    if order.for_vendor and (reason := vendor_refusal(design, sources.originals, params.values())):
+        raise source_error(reason)
     netlist = read_design(sources, params, order.for_vendor)
     require_sources(sources, netlist, order.for_vendor)
     circuit, loop = _written(sources, netlist)
@@ -201,7 +202,7 @@ def _move_out(sources: Sources, workspace: Workspace, name: str) -> None:
 def _run(sources: Sources, script: list[str]) -> str:
     done, log = sources.yosys(script)
     if not done:
-        raise source_error(f"Yosys cannot link the design: {error_lines(log)}")
+        raise refusal(sources, f"Yosys cannot link the design: {error_lines(log)}")
     return log
 
 

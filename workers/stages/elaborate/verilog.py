@@ -12,6 +12,7 @@ from ....jobs.designs.parameters import Setting, macro_value, verilog_literal
 from ...runtime.workspace import StageError, error_lines
 from . import primitives
 from .netlist import ANONYMOUS, Netlist
+from .refusals import refusal
 from .sources import OURS, Sources, source_error
 
 _SHELL, _INSTANCE = "mb_reading_shell", "mb_top"
@@ -20,7 +21,8 @@ _IN_SHELL = rf"{OURS}all\.v:1: (?!syntax)|for defparam"
 _SLANG = (
     "read_slang -j 1 -I. --timescale 1ns/1ps --ignore-timing --ignore-assertions --empty-blackboxes --compat vcs "
     "-Werror=undefined-param-override -Werror=static-skipped -Werror=range-select-reversed "
-    "-Wno-unconnected-port --unroll-limit 1000000 --max-constexpr-steps 100000000"
+    "-Wno-unconnected-port -Wno-misplaced-trailing-separator "
+    "--unroll-limit 1000000 --max-constexpr-steps 100000000"
 )
 _SLANG_HIERARCHY, _SLANG_FLAT = "--best-effort-hierarchy", "--allow-toplevel-iface-ports"
 _VERILOG = "read_verilog -defer -nodpi"
@@ -71,7 +73,7 @@ def read_verilog(
         if wide := re.search(rf"selection is not empty: {_TOO_WIDE}\s+Selection contains:\s+\S*/(\S+)", log):
             raise source_error(f"The signal {wide[1]} has more than {MOST_SIGNAL_BITS} bits, which is the limit.")
         if done and not _misread(log):
-            _refuse_conflicts(log)
+            _refuse_conflicts(sources, log)
             modules = json.loads(sources.workspace.read(f"{OURS}read.json"))["modules"]
             return Netlist(modules, top if reader.flat else modules.pop(_SHELL)["cells"][_INSTANCE]["type"])
         errors.append(_misread(log) if done else _errors(log))
@@ -156,13 +158,13 @@ def _misread(log: str) -> str:
     return f"{match[1]}: the reference {match[2]} cannot be resolved." if match else ""
 
 
-def _refuse_conflicts(log: str) -> None:
+def _refuse_conflicts(sources: Sources, log: str) -> None:
     pattern = r"(?:multiple conflicting drivers for|Drivers conflicting with a constant \S+ driver)(.*)((?:\n {4}.*)*)"
     for match in re.finditer(pattern, log):
         if "$tribuf" not in match[2]:
             signal = re.sub(r"\$paramod\S*?\\|\\|:$", "", match[1].strip()) or "A signal"
             place = re.search(rf"{FOLDER}/[^:$]+:\d+", match[2])
-            raise source_error(f"{place[0] + ': ' if place else ''}{signal} has more than one driver.")
+            raise refusal(sources, f"{place[0] + ': ' if place else ''}{signal} has more than one driver.")
 
 
 def _errors(log: str) -> str:
@@ -185,12 +187,22 @@ def _explained(sources: Sources, top: str, errors: list[str]) -> StageError:
         message = f"{message.partition('unknown module')[0].splitlines()[-1]}{no_module(sources, name[1])}"
     elif re.search(_IN_SHELL, message) and unit:
         message = f"params: {message} The parameters of {top} are: {describe(list(unit.parameters))}."
-    elif place := re.match(rf"{OURS}all\.v:(\d+): ", message):
+    else:
+        return refusal(sources, _without_our_places(_at_end_of_file(sources, message)))
+    return source_error(_without_our_places(message))
+
+
+def _without_our_places(message: str) -> str:
+    return re.sub(rf"{OURS}\w+\.v:\d+: ", "", message)
+
+
+def _at_end_of_file(sources: Sources, message: str) -> str:
+    if place := re.match(rf"{OURS}all\.v:(\d+): ", message):
         # The reader had left the file when it noticed.
         before = sources.workspace.read(_ALL).split("\n")[: int(place[1])]
         for path in re.findall(rf'`include "{FOLDER}/(.*)"', "\n".join(before))[-1:]:
             message = f"{path}:{len(sources.contents[path].splitlines())}: {message[place.end() :]}"
-    return source_error(re.sub(rf"{OURS}\w+\.v:\d+: ", "", message))
+    return message
 
 
 def no_module(sources: Sources, name: str) -> str:

@@ -17,6 +17,7 @@ from ....jobs.designs.parameters import vhdl_literal
 from ...runtime import confinement
 from ...runtime.workspace import StageError, Tool, answer_of, error_lines
 from .gates import translate
+from .refusals import refusal
 from .sources import OURS, Sources, source_error
 
 SETTING = "MONTBENCH_GHDL"
@@ -102,7 +103,11 @@ def read_vhdl(sources: Sources, entity: Unit, params: Mapping[str, Value]) -> tu
     def text_at(path: str, line: int, column: int) -> str:
         return b"".join(lines(path)[line - 1 : line])[column - 1 :].decode("latin-1")
 
-    return translate(dump, bind, text_at, _names_of_resize(sources) if _cuts_resize(sources) else ())
+    cut_resizes = _names_of_resize(sources) if _cuts_resize(sources) else ()
+    try:
+        return translate(dump, bind, text_at, cut_resizes)
+    except StageError as error:
+        raise refusal(sources, str(error)) from None
 
 
 def vhdl_caveats(sources: Sources) -> Iterator[Caveat]:
@@ -201,12 +206,13 @@ def _synthesised(sources: Sources, arguments: list[str]) -> tuple[str, str]:
     # The standard that it was written for is the one that gets further.
     lines = errors[1] if _is_syntax(errors[0]) and not _is_syntax(errors[1]) else errors[0]
     message = "\n".join(lines)
+    missing = ""
     if re.search(r"not found in library|cannot find (entity|resource)", message):
         known = sorted({unit.name for unit in sources.units if unit.kind != "body"})
-        message += f" The sources have: {describe(known[:40])}."
+        missing += f" The sources have: {describe(known[:40])}."
     if sources.dropped_libraries:
-        message += f" The design also names {listed(sorted(sources.dropped_libraries))}, a {MISSING_LIBRARY}."
-    raise source_error(message)
+        missing += f" The design also names {listed(sorted(sources.dropped_libraries))}, a {MISSING_LIBRARY}."
+    raise source_error(message + missing) if missing else refusal(sources, message)
 
 
 def _without_libraries(sources: Sources, output: str) -> bool:

@@ -35,7 +35,9 @@ def compile_model(workspace: Workspace, options: tuple[str, ...], name: str) -> 
 def compile_program(workspace: Workspace, source: str, model: str, name: str) -> Tool:
     """Makes the program `name` of a file that has a `main` of its own, and includes a user's design from `model`."""
     workspace.write(_sources("settle.h"))
-    _compile(workspace, _with_runtime(), *USUAL_OPTIONS, OWN_INLINING, *_for_clocks(workspace, model), source, "-o", name)
+    _compile(
+        workspace, _with_runtime(), *USUAL_OPTIONS, OWN_INLINING, *_for_clocks(workspace, model), source, "-o", name
+    )
     return Tool(f"./{name}", (str(workspace.folder / name),))
 
 

@@ -52,7 +52,8 @@ class Counting:
     @property
     def _works_in_first_clock(self) -> bool:
         """Logic on an operand that is held at its port may well be for the later clocks alone."""
-        return any(name in self.needed_at_once for name in self.structure.logic_before)
+        # On a bus the operands' wires also carry the commands, so the netlist cannot tell data from control.
+        return not self.interface.bus and any(name in self.needed_at_once for name in self.structure.logic_before)
 
     def _of_ends(self) -> Iterator[str]:
         """Where the cycles are not what the design's own interface would make a reader expect."""
@@ -88,7 +89,9 @@ class Counting:
         }
         if included := [what for what, holds in moves.items() if holds]:
             yield f"The cycles include {' and '.join(included)}. A built-in core's leave that out."
-        if self.interface.bus and (self.interface.bus.start or self.interface.bus.done):
+        if bus := self.interface.bus:
+            yield "Any work that it does while the bus moves its operands or its result is not in the cycles."
+        if bus and (bus.start or bus.done):
             yield "The cycles include the few clocks in which the bus starts the product, or finds that it has ended."
         if structure.separate_start or unloads_after_done:
             yield "The interval includes loading or unloading words. A built-in core's leaves that out."

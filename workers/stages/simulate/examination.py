@@ -8,7 +8,7 @@ from operator import or_
 from random import Random
 
 from ....hdl.description import Contract
-from ....jobs.designs.interface import Interface
+from ....jobs.designs.interface import DATA, Interface
 from ....jobs.spec.effort import FEWEST_VECTORS, MOST_VECTORS
 from ....jobs.stages.simulate import QUICK_CLOCKS, Simulation
 from . import vectors
@@ -107,8 +107,12 @@ class Examination:
     def _held_outside(self) -> list[str]:
         later, ports = Probe.LATER if self._cycles > QUICK_CLOCKS else Probe.NONE, self._ports()
         if self._survives(reduce(or_, ports.values(), later)):
-            return []
-        return [name for name, probe in ports.items() if not self._survives(probe | later)] or list(ports)
+            needed = []
+        else:
+            needed = [name for name, probe in ports.items() if not self._survives(probe | later)] or list(ports)
+        # A memory is outside the area, however soon it is read.
+        stored = {name if name in DATA else "constants" for one in self._interface.memories for name in one.holds}
+        return [name for name in ports if name in needed or name in stored]
 
     def _needed_at_once(self) -> tuple[str, ...]:
         """The operands that it reads in the first clock. Words cannot come later, since others take their place."""

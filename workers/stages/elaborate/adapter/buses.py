@@ -48,12 +48,18 @@ def add_bus(front: Front, bus: Bus) -> None:
     pins = _find_ports(front, bus)
     to_design, from_design = (pins[role] for role in _DATA[bus.kind])
     width = to_design.width
-    front.body += ["  wire request, write, ack;", "  wire [31:0] address;", f"  wire [{width - 1}:0] wdata;"]
+    front.body += [
+        "  wire request, write, ack;",
+        "  wire [31:0] address;",
+        "  wire unused = |address;",
+        f"  wire [{width - 1}:0] wdata;",
+    ]
     _add_sequence(front, bus, width, at_port(from_design).part(0, width))
     wires = {"axi4-lite": _axi, "wishbone": _wishbone, "plain": _plain}[bus.kind](front, bus, pins)
     for role, text in (wires | {_DATA[bus.kind][0]: "wdata"}).items():
         if found := pins.get(role):
-            front.body.append(f"  wire [{found.width - 1}:0] bus_{role} = {text};")
+            value = Vector(text, 32).part(0, found.width) if text == "address" else text
+            front.body.append(f"  wire [{found.width - 1}:0] bus_{role} = {value};")
             front.drive(found, Vector(f"bus_{role}", found.width))
 
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from .....hdl.description import Contract, Value, ceil_div
 from .....jobs.basics.problems import invalid
 from .....jobs.designs.expressions import Expression, evaluate
-from .....jobs.designs.interface import FIELD, Interface
-from .....jobs.designs.signals import INVERSE
+from .....jobs.designs.interface import CONTROL_INPUTS, FIELD, Interface
+from .....jobs.designs.signals import INVERSE, read_signal
 from .....jobs.designs.top import Port, Top
 from .pins import Pins, locate, needed_bits
 from .vectors import Vector, filled, instance, joined, with_polarity
@@ -77,7 +77,11 @@ class Front:
 
     def finished(self, inner: str) -> tuple[str, Top]:
         """Its Verilog, and its ports: those of the module inside that it does not drive itself, and its own."""
-        driven = {pins.port for pins in self._drivers}
+        plain = self.interface.at_adapter
+        texts = [*plain.operands.values(), *plain.tie, *(getattr(plain, role) for role in CONTROL_INPUTS)]
+        # The adapter may drive other bits of the same port.
+        shared = {read_signal(FIELD, text).port.lower() for text in texts if text}
+        driven = {pins.port for pins in self._drivers if pins.port.lower() not in shared}
         ports = [*(port for port in self.top.ports if port.name not in driven), *self._added.values()]
         header = ",\n".join(f"  {port.direction} wire [{port.width - 1}:0] \\{port.name} " for port in ports)
         every = [*self.top.ports, *self._added.values()]
@@ -88,7 +92,8 @@ class Front:
             if port.direction == "output":
                 lines.append(f"  assign {outside} = {inside};")
             else:
-                lines.append(f"  assign {inside} = {filled(own, port.width) if own else outside};")
+                rest = None if port.name in driven else Vector(outside, port.width)
+                lines.append(f"  assign {inside} = {filled(own, port.width, rest)};")
         connections = {f"\\{port.name}": f"port_{port.name}" for port in self.top.ports}
         lines += [*self.body, instance(inner, "u_design", {}, connections), "endmodule"]
         return "\n".join(lines), self.top.model_copy(update={"ports": tuple(ports)})

@@ -1,4 +1,4 @@
-"""The adapters of two made-up multipliers, for the identity of the front end. They are never run."""
+"""The adapters of a few made-up multipliers, for the identity of the front end. They are never run."""
 
 from collections.abc import Iterator
 
@@ -30,9 +30,14 @@ _SERIAL = {
     "in_ready": "not flags[0]",
     "done": "flags[1]",
 }
+_MEMORY = {"address": "z[3:0]", "read": "a", "write": "z", "write_enable": "flags[0]", "holds": {"x": 0, "z": 1}}
+_MASTER = {"x": None, "tie": {"k": 0}, "done": "flags[1]", "reset_each": 2, "memories": [_MEMORY]}
+_BUS_PORTS = {"adr": "b[7:0]", "dat_i": "a", "dat_o": "z", "we": "controls[3]", "stb": "controls[4]", "ack": "flags[0]"}
+_BUS = {"kind": "wishbone", "ports": _BUS_PORTS, "holds": {"x": 0, "y": 2, "z": 4}, "done": {"address": 6}}
+_SLAVE = {"x": None, "tie": {"k": 0}, "y": None, "bus": _BUS}
 
 
 def specimen_adapters() -> Iterator[str]:
-    for fields in (_PARALLEL, _SERIAL):
+    for fields in (_PARALLEL, _SERIAL, _MASTER, _SLAVE):
         interface = read_interface(FIELD, _COMMON | fields)
         yield without_comments(write_adapter(interface, interface.contract({}), {}, _TOP))

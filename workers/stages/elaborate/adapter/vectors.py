@@ -34,13 +34,17 @@ def with_polarity(pins: Pins, vector: Vector) -> str:
     return f"~{bits}" if pins.inverted else bits
 
 
-def filled(drivers: Mapping[Pins, str], width: int) -> str:
-    """A whole port, with zeros between its drivers."""
+def filled(drivers: Mapping[Pins, str], width: int, rest: Vector | None = None) -> str:
+    """A whole port. Between its drivers it has the bits of `rest`, or zeros."""
+
+    def gap(low: int, stop: int) -> list[str]:
+        return [(rest or Vector("", 0)).part(low, stop - low)] if stop > low else []
+
     parts, reached = [], 0
     for pins in sorted(drivers, key=lambda pins: pins.low):
-        parts += [f"{pins.low - reached}'d0"] * (pins.low > reached) + [f"({drivers[pins]})"]
+        parts += [*gap(reached, pins.low), f"({drivers[pins]})"]
         reached = pins.bits.stop
-    return joined([f"{width - reached}'d0"] * (width > reached) + parts[::-1])
+    return joined([*gap(reached, width), *parts[::-1]])
 
 
 def joined(parts: list[str]) -> str:
