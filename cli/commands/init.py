@@ -9,7 +9,7 @@ import typer
 
 from ...client.local_designs import FolderTree
 from ...jobs.basics.problems import describe, invalid, not_one_of
-from ...jobs.catalogue.devices import find_device
+from ...jobs.catalogue.devices import DEFAULT_DEVICE, find_device
 from ...jobs.designs.design import FOLDER
 from ...jobs.designs.reading import identifier
 from ...jobs.designs.selection import select
@@ -29,15 +29,16 @@ _TIME_LIMIT_S = 900
 
 
 def init(
+    context: typer.Context,
     folder: Annotated[
         Path, typer.Argument(metavar="PATH", help="A folder of RTL, or a .f, .core, .xpr or .qsf file.")
     ] = Path(),
     top: Annotated[str | None, typer.Option(metavar="NAME", help="The top module. By default, the largest.")] = None,
     clock: Annotated[str | None, typer.Option(metavar="NAME", help="The clock that ranks, of several.")] = None,
     device: Annotated[
-        str | None,
-        typer.Option(metavar="NAME", help="The device to measure on. By default, one that suits the design."),
-    ] = None,
+        str,
+        typer.Option(metavar="NAME", help="The device. The default yields to a project's part, and to primitives."),
+    ] = DEFAULT_DEVICE,
     target: Annotated[str | None, typer.Option(metavar="NAME", help="The target of a FuseSoC core.")] = None,
     output: Annotated[
         Path | None, typer.Option("--output", "-o", metavar="FILE", help=f"By default {SWEEP_FILE} there; - prints it.")
@@ -51,12 +52,13 @@ def init(
         raise invalid("--output", str(file), "is a folder", "the name of a file")
     if file and os.path.lexists(file) and not force:
         raise invalid("--output", str(file), "is already there", "--force, another name, or - to print the sweep")
-    device = device and find_device(device).name
+    source = context.get_parameter_source("device")
+    named = find_device(device).name if source and source.name != "DEFAULT" else None
     found = discover(folder, top, target)
     note(f"Reading {found.top.name}, from {len(found.design.sources)} source file(s).")
     if found.other_tops and not top:
         note(f"--top chooses another, such as {describe(found.other_tops[:5])}.")
-    findings = _examined(found, clock and identifier("--clock", clock), device)
+    findings = _examined(found, clock and identifier("--clock", clock), named)
     start = file.parent if file else Path()
     text = starter_sweep(found, findings, lambda path: Path(os.path.relpath(found.root / path, start)).as_posix())
     for remark in findings.remarks:

@@ -151,7 +151,8 @@ def read_design(field: str, value: object) -> Design:
             raise required(inside(field, name))
     if given.get("glue") and not given.get("interface"):
         raise required(inside(field, "interface"), "with `glue`, this field")
-    return Design(**{"name": given.get("top") or PurePosixPath(projects[0]).stem} | given)
+    given.setdefault("name", given.get("top") or PurePosixPath(projects[0]).stem)
+    return Design(**given)
 
 
 def core_design(name: str, files: Mapping[str, str]) -> Design:

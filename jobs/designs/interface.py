@@ -53,6 +53,11 @@ def _serial(field: str, value: object) -> tuple[str, ...]:
 
 
 Amount = Annotated[Expression | None, Typed(read_expression)]
+Port = Annotated[
+    str,
+    Typed(lambda field, value: "" if value == "" else read_data(field, value)),
+    Field(description="Empty if a memory or the bus holds it."),
+]
 Bound = Annotated[int, whole(range(1, 9))]
 
 
@@ -66,10 +71,10 @@ class Interface(BaseModel, frozen=True):
     modulus: Annotated[str | None, MODULUS] = Field(default=None, description="The only modulus that it takes.")
     full_width: bool = Field(default=False, description="It takes only moduli of exactly `n_bits`.")
 
-    x: Data | None = None
-    y: Data | None = None
+    x: Port
+    y: Port
     p: Data | None = None
-    z: Data | None = None
+    z: Port
     constants: Annotated[dict[str, str], Typed(_by_port(read_constant))] = Field(
         default={}, description="For each port, what it takes, such as `-1/p`."
     )
@@ -194,7 +199,7 @@ def read_interface(field: str, value: object) -> Interface:
     problems = [Problem(field=f"{FIELD}.{name}", message=f"{FIELD}.{name}: {text}.") for name, text in _gaps(given)]
     if problems:
         raise InvalidInputError(*problems)
-    interface = Interface(**given)
+    interface = Interface.model_validate(dict.fromkeys(("x", "y", "z"), "") | given)
     for name in interface.serial:
         if name not in (known := [*interface.operands, "z"]):
             raise not_one_of(f"{FIELD}.serial", name, known, "is no operand, constant or result")

@@ -28,9 +28,10 @@ def _writes(field: str, value: object) -> tuple[tuple[int, int], ...]:
     """`{address: value}`, or a list of such where an address is written twice."""
     items = value if isinstance(value, list | tuple) else [value]
     pairs = [pair for item in items for pair in (item.items() if isinstance(item, dict) else [item])]
-    if len(pairs) > 64 or not all(isinstance(pair, list | tuple) and len(pair) == 2 for pair in pairs):
+    writes = [pair for pair in pairs if isinstance(pair, list | tuple) and len(pair) == 2]
+    if len(pairs) > 64 or len(writes) < len(pairs):
         raise invalid(field, value, "is not a list of writes", "up to 64, as in {0x00: 1} or [{0x00: 1}, {0x00: 0}]")
-    return tuple((read_level(field, address), read_level(field, data)) for address, data in pairs)
+    return tuple((read_level(field, address), read_level(field, data)) for address, data in writes)
 
 
 def _roles(field: str, value: object) -> dict[str, str]:

@@ -58,7 +58,7 @@ def test_a_fixed_modulus_a_latency_and_a_part_with_the_primitive(tmp_path):
         ("lost_top", "m", {"n_bits": "N - 1", "r_exponent": "N", "start": "enable"}),
         ("protocols", "once", {"reset": "rst", "reset_each": 1}),
         ("styles", "pipeline", {"latency": 3, "tie": {"enable": 1}, "constants": {"inverse": "1/p"}}),
-        ("stream", "mont_stream", {"serial": ["p", "x", "y", "z"], "output_bound": 2}),
+        ("stream", "mont_stream", {"serial": ["p", "y", "x", "z"], "output_bound": 2}),
     ],
 )
 def test_other_findings(folder, top, expected):

@@ -51,13 +51,16 @@ DESIGNS = {
     "Montgomery modulo 193": pipeline("montgomery193", "small.v", 193, 8, latency=2),
 }
 SEEDS, EACH = range(1, 4), 100
+# `mutate` never ends if it is asked for more faults than a circuit has room for.
+EACH_OF_A_DESIGN = 30
 
 _LANES = 4096
 _PATIENCE = 150
 
 
-def judge(folder, subject, seed, count=EACH):
+def judge(folder, subject, seed, count=None):
     """Counts the mutants by what they are and what the prover said. Number 0, the circuit itself, must be proved."""
+    count = count or (EACH if subject in CORES else EACH_OF_A_DESIGN)
     if subject in CORES:
         workspace, order = core_order(folder, CORES[subject])
     else:

@@ -6,6 +6,7 @@ from montbench.jobs.designs.interface import read_interface
 from montbench.workers.runtime.workspace import StageError
 from montbench.workers.stages.elaborate.adapter import write_adapter
 from support.multipliers import MULTIPLIERS, simulated, sweep_of, top_of
+from support.protocols import protocol_sweep
 
 SMALL = {"n_bits": 16, "x": "a", "y": "b", "p": "m", "z": "z", "constants": {"inverse": "-1/p"}}
 STYLES = {
@@ -111,6 +112,13 @@ def test_advice_is_tried_before_it_is_given(tmp_path):
     found = failure(tmp_path, "lost_top", sweep_of("lost_top"))
     assert "lost their top bit" in found.message and "output_bound" not in found.message
     assert "With `n_bits: 63` and `r_exponent: 64`, all 200 products that we tried are right." in found.message
+
+
+@pytest.mark.verify
+def test_no_bound_is_advised_that_the_port_cannot_carry(tmp_path):
+    edit = ("protocols.v", "sum >= m ?", "sum > m ?")
+    found = failure(tmp_path, "protocols", protocol_sweep("once", full_width=True), edit)
+    assert "not below p" in found.message and "output_bound" not in found.message
 
 
 def test_a_design_that_never_raises_done(tmp_path):

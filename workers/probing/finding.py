@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from itertools import permutations
+from itertools import islice, permutations, product
 
 from ...hdl.description import Value
 from ...jobs.basics.digests import content_digest
@@ -15,15 +15,15 @@ from ...jobs.stages.simulate import Simulation, SimulationOrder
 from ..runtime.workspace import StageError, Workspace
 from ..stages.elaborate.adapter import write_adapter
 from ..stages.elaborate.stage import Survey
-from ..stages.simulate.advice import ADVISED
+from ..stages.simulate.advice import ADVISED, RIGHT_RESULTS
 from ..stages.simulate.stage import simulate
 from .guessing import FILL_IN, guess_interface
 from .rig import Rig
-from .search import find_hit
+from .search import find_hits
 from .settling import Finding, settle
 
 # Each costs a compilation.
-_MOST_GUESSES = 8
+_MOST_HITS, _MOST_GUESSES = 3, 12
 
 
 @dataclass(frozen=True)
@@ -46,15 +46,19 @@ def probe(
         return guess and Probed(guess, works=False)
     try:
         note("Looking for its interface by simulation.")
+        tried = None
         if not (guess and "serial" in guess.fields) or _may_multiply(top):
             rig = Rig(workspace, file, top)
-            if hit := find_hit(rig):
-                return replace(_verified(workspace, file, top, settle(rig, hit)), works=True)
-        tried = None
+            for hit in islice(find_hits(rig), _MOST_HITS):
+                if (probed := _verified(workspace, file, top, settle(rig, hit))).simulation:
+                    return probed
+                tried = tried if tried and tried.works else probed
+        if tried and tried.works:
+            return tried
         for variation in _variations(guess) if guess and FILL_IN not in guess.fields.values() else ():
             if (probed := _verified(workspace, file, top, variation)).simulation:
                 return probed
-            tried = tried or probed
+            tried = tried or replace(probed, works=False)
         return tried or (guess and Probed(guess, works=False))
     except StageError as error:
         return guess and Probed(guess, works=False, failure=str(error))
@@ -68,7 +72,7 @@ def _may_multiply(top: Top) -> bool:
 
 
 def _variations(guess: Finding) -> Iterator[Finding]:
-    """The orders of words, and of operands that share a port."""
+    """The orders of words and of operands that share a port, and a result that is a word longer."""
     fields = guess.fields
     if "serial" not in fields:
         yield guess
@@ -78,10 +82,11 @@ def _variations(guess: Finding) -> Iterator[Finding]:
     orders = [
         order for order in permutations(shared) if [n for n in order if n != "p"] == [n for n in shared if n != "p"]
     ]
-    choices = [(order, high_first) for high_first in (False, True) for order in orders]
-    for order, high_first in choices[:_MOST_GUESSES]:
+    endings: list[dict[str, object]] = [{}, {"output_bound": 2}]
+    endings += [ending | {"high_word_first": True} for ending in endings]
+    for ending, order in islice(product(endings, orders), _MOST_GUESSES):
         serial = [*order, *(name for name in fields["serial"] if name not in order)]
-        yield replace(guess, fields=fields | {"serial": serial} | ({"high_word_first": True} if high_first else {}))
+        yield replace(guess, fields=fields | {"serial": serial} | ending)
 
 
 def _verified(workspace: Workspace, file: str, top: Top, finding: Finding, advised: bool = False) -> Probed:
@@ -101,4 +106,4 @@ def _verified(workspace: Workspace, file: str, top: Top, finding: Finding, advis
             probed = _verified(workspace, file, top, replace(finding, fields=finding.fields | advice), advised=True)
             if probed.simulation:
                 return probed
-        return Probed(finding, works=False, failure=str(error))
+        return Probed(finding, works=bool(error.failure.details.get(RIGHT_RESULTS)), failure=str(error))

@@ -8,7 +8,7 @@ from random import Random
 
 from .readings import Case, Reading, Trace, exponents, hidden_modulus, readings
 from .rig import Rig
-from .wirings import Wiring, wirings
+from .wirings import HOLD, PULSE, Wiring, wirings
 
 # How many wirings are tried, and for how many clocks. Few designs are slow, and those are tried in fewer ways.
 _ROUNDS = ((16, 1200), (400, 1200), (48, 20_000), (8, 600_000))
@@ -38,14 +38,21 @@ def traces_of(rig: Rig, jobs: Sequence[tuple[Wiring, Case]], clocks: int) -> Seq
     return rig.run([wiring.reset(case[0]) + wiring.product(*case, clocks) for wiring, case in jobs])
 
 
-def find_hit(rig: Rig) -> Hit | None:
+def find_hits(rig: Rig) -> Iterator[Hit]:
+    """Those of the first round that has any."""
     result_bits = max(port.width for port in rig.outputs)
     for count, clocks in _ROUNDS:
         tried = list(islice(wirings(rig.inputs, result_bits), count))
-        for wiring, p in _suspects(rig, tried, clocks):
-            if hit := confirmed(rig, wiring, p, clocks):
-                return hit
-    return None
+        hits = filter(None, (confirmed(rig, wiring, p, clocks) for wiring, p in _suspects(rig, tried, clocks)))
+        if first := next(hits, None):
+            yield first
+            yield from hits
+            return
+
+
+def _readings(rig: Rig, wiring: Wiring) -> Iterator[Reading]:
+    """Where nothing starts a product, no flag can be said to end it."""
+    return (one for one in readings(rig.outputs, wiring.width) if wiring.pins_of(PULSE, HOLD) or not one.done)
 
 
 def confirmed(rig: Rig, wiring: Wiring, p: int, clocks: int) -> Hit | None:
@@ -56,7 +63,7 @@ def confirmed(rig: Rig, wiring: Wiring, p: int, clocks: int) -> Hit | None:
     jobs = [(wiring, case) for case in cases]
     traces = [*traces_of(rig, jobs[: _CASES // 2], clocks), *traces_of(rig, jobs[_CASES // 2 :], clocks + 7)]
     right = Counter[tuple[Reading, int]]()
-    for reading in readings(rig.outputs, wiring.width):
+    for reading in _readings(rig, wiring):
         for case, trace in zip(cases, traces, strict=True):
             # R is most often 1, or close above the modulus.
             found = sorted(exponents(case, reading.value(trace)), key=lambda r: r and 1 + abs(r - wiring.width))
@@ -75,7 +82,7 @@ def _suspects(rig: Rig, tried: Sequence[Wiring], clocks: int) -> Iterator[tuple[
     for wiring, cases in jobs:
         own = list(islice(traces, len(cases)))
         moduli = []
-        for reading in readings(rig.outputs, wiring.width):
+        for reading in _readings(rig, wiring):
             values = [value for trace in own if (value := reading.value(trace)) is not None]
             if len(values) < len(cases):
                 continue

@@ -77,7 +77,7 @@ def wirings(inputs: Sequence[Port], result_bits: int) -> Iterator[Wiring]:
 
 
 def _operand_choices(ports: Sequence[Port], result_bits: int) -> Choices:
-    places = []
+    places: list[Pins] = []
     for port in ports:
         # They may lie side by side on one port.
         parts = count if (count := round(port.width / result_bits)) in range(2, 5) else 1
@@ -89,7 +89,7 @@ def _operand_choices(ports: Sequence[Port], result_bits: int) -> Choices:
         named = is_called(x.port, DATA["x"]) + is_called(y.port, DATA["y"])
         for p in (*rest, None):
             cost = 2 - named + (2 * bool(rest) if p is None else not is_called(p.port, DATA["p"]))
-            roles: dict[Pins, Role] = {x: "x", y: "y"} | ({p: "p"} if p else {})
+            roles: dict[Pins, Role] = {x: "x", y: "y", **({p: "p"} if p else {})}
             spare = [pins for pins in rest if pins != p]
             fillings = (NEGATIVE_INVERSE, INVERSE, 0) if p else (0,)
             for extra, filling in enumerate(fillings if spare else fillings[:1]):
@@ -102,7 +102,8 @@ def _control(port: Port) -> Choices:
     low = is_active_low(port.name)
     choices: Choices = [(cost, {Pins(port.name, 0, 1): level}) for cost, level in zip(costs[3:], (1, 0), strict=True)]
     for cost, role in zip(costs, (RESET, PULSE, HOLD), strict=False):
-        choices += [(cost + 2 * flipped, {Pins(port.name, 0, 1, low != flipped): role}) for flipped in (False, True)]
+        for flipped in (False, True):
+            choices.append((cost + 2 * flipped, {Pins(port.name, 0, 1, low != flipped): role}))
     return sorted(choices, key=lambda choice: choice[0])
 
 
@@ -120,8 +121,8 @@ def _setting(port: Port, width: int) -> Choices:
 
 def _cheapest_first(slots: Sequence[Choices]) -> Iterator[dict[Pins, Role]]:
     """One choice from each slot. Each slot is sorted by cost."""
-    first = (0,) * len(slots)
-    heap, seen = [(0, first)], {first}
+    heap: list[tuple[int, tuple[int, ...]]] = [(0, (0,) * len(slots))]
+    seen = set[tuple[int, ...]]()
     while heap:
         cost, picks = heappop(heap)
         yield {pins: role for slot, pick in zip(slots, picks, strict=True) for pins, role in slot[pick][1].items()}

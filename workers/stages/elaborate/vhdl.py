@@ -132,7 +132,7 @@ def _cuts_resize(sources: Sources) -> bool:
         raise StageError(
             "tool", f"This GHDL cannot write the netlist that we read; use version 2.0. {error_lines(dump)}"
         )
-    return re.findall(r"^ +instance .*: (\$\w+)", dump, re.MULTILINE) == ["$strunc"]
+    return re.findall(r"^    instance .*: (\$\w+)", dump, re.MULTILINE) == ["$strunc"]
 
 
 def _names_of_resize(sources: Sources) -> set[str]:
@@ -212,7 +212,7 @@ def _synthesised(sources: Sources, arguments: list[str]) -> tuple[str, str]:
         missing += f" The sources have: {describe(known[:40])}."
     if sources.dropped_libraries:
         missing += f" The design also names {listed(sorted(sources.dropped_libraries))}, a {MISSING_LIBRARY}."
-    raise source_error(message + missing) if missing else refusal(sources, message)
+    raise source_error(message + missing) if "The sources have" in missing else refusal(sources, f"{message}.{missing}")
 
 
 def _without_libraries(sources: Sources, output: str) -> bool:

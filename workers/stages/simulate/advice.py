@@ -17,8 +17,8 @@ from .trace import Trace
 Results = list[tuple[int, int, int, int]]
 Settings = dict[str, int]
 
-# In a failure's details: the settings that it advises.
-ADVISED = "advised"
+# In a failure's details: the settings that it advises, and how many results of that run were right.
+ADVISED, RIGHT_RESULTS = "advised", "right_results"
 _MOST_BOUND = 8
 # Moduli so many bits shorter are tried, for a design that needs headroom.
 _HEADROOMS = (1, 2, 3)
@@ -33,14 +33,14 @@ class Advice:
 def advice_after(trace: Trace, simulator: Simulator, interface: Interface, products: int) -> Advice:
     """For a trace with a wrong result. Each setting is tried on so many products."""
     contract = trace.script.contract
-    results = [(s.product.p, s.product.x, s.product.y, s.result) for s in trace.products if s.result is not None]
+    results = _results(trace)
     if too_long := _too_long(contract, results):
         return too_long
     port_bits = simulator.structure().result_bits
     exponent, bound, lost_top = _explanation(contract, results, port_bits) or (contract.r_exponent, 1, False)
     cause = f"The results have lost their top bit, for which `z` has no room in its {port_bits}. " if lost_top else ""
     for settings in _candidates(contract, exponent, bound, lost_top):
-        if _passes(simulator, contract, settings, products):
+        if _fits(replace(contract, **settings), port_bits) and _passes(simulator, contract, settings, products):
             return Advice(f"{cause}With {_spelt(settings)}, all {products} products that we tried are right.", settings)
     if exponent != contract.r_exponent and interface.constants:
         # Other constants need another adapter.
@@ -50,6 +50,14 @@ def advice_after(trace: Trace, simulator: Simulator, interface: Interface, produ
     if len(wrong) == len(results) and interface.latency is not None:
         return Advice("No result is right: is `latency` exactly the clocks from the operands to the result?")
     return Advice(f"{cause}{len(wrong)} of {len(results)} results are wrong.")
+
+
+def right_results(trace: Trace) -> int:
+    return sum(not _is_wrong(trace.script.contract, *case) for case in _results(trace))
+
+
+def _results(trace: Trace) -> Results:
+    return [(s.product.p, s.product.x, s.product.y, s.result) for s in trace.products if s.result is not None]
 
 
 def _candidates(contract: Contract, exponent: int, bound: int, lost_top: bool) -> Iterator[Settings]:
@@ -65,6 +73,11 @@ def _candidates(contract: Contract, exponent: int, bound: int, lost_top: bool) -
         yield shorter
         if lost_top:
             yield shorter | {"output_bound": bound}
+
+
+def _fits(contract: Contract, port_bits: int) -> bool:
+    """An interface is refused if `z` cannot carry every value within its bound."""
+    return contract.output_bound * (contract.modulus or 2**contract.n_bits - 1) <= 2**port_bits
 
 
 def _passes(simulator: Simulator, contract: Contract, settings: Settings, products: int) -> bool:
@@ -96,7 +109,7 @@ def _too_long(contract: Contract, results: Results) -> Advice | None:
     others = [case for case in results if case[3] != 2**bits - 1]
     if not moduli:
         return None
-    exponent, bound, _ = (others and _explanation(contract, others, bits)) or (contract.r_exponent, 1, False)
+    exponent, bound, _ = (_explanation(contract, others, bits) if others else None) or (contract.r_exponent, 1, False)
     settings = {"r_exponent": exponent} if exponent != contract.r_exponent else {}
     settings["output_bound"] = max(bound, 2**bits // min(moduli) + 1)
     return Advice(

@@ -12,7 +12,7 @@ from ....jobs.designs.interface import DATA, Interface
 from ....jobs.spec.effort import FEWEST_VECTORS, MOST_VECTORS
 from ....jobs.stages.simulate import QUICK_CLOCKS, Simulation
 from . import vectors
-from .advice import ADVISED, advice_after
+from .advice import ADVISED, RIGHT_RESULTS, advice_after, right_results
 from .counting import Counting
 from .diagnosis import fault_of
 from .pacing import Interval, Pacing
@@ -77,6 +77,7 @@ class Examination:
         advice = advice_after(trace, self._simulator, self._interface, self._affordable(MOST_VECTORS, _EXTRA_BUDGET))
         error = self._simulator.failure(replace(fault, message=f"{fault.message} {advice.text}"))
         error.failure.details |= {ADVISED: dict(advice.settings)} if advice.settings else {}
+        error.failure.details[RIGHT_RESULTS] = right_results(trace)
         raise error
 
     def _affordable(self, wanted: int, budget: int) -> int:

@@ -52,7 +52,7 @@ def find_pins(interface: Interface, params: Mapping[str, Value], top: Top) -> Pi
             raise invalid(f"{FIELD}.{role}", getattr(interface, role), reason)
     pinout = Pinout(
         operands={name: pins(_field(name, interface), text, "input") for name, text in interface.operands.items()},
-        z=pins("z", interface.z or "", "output"),
+        z=pins("z", interface.z, "output"),
         controls=controls,
         ties={pins("tie", text, "input"): value for text, value in interface.tie.items()},
         selects={},
