@@ -55,7 +55,7 @@ class Build(Stage):
         routed = [mhz for run in counted_runs(job) if (mhz := fmax_of(run))]
         return {
             "files": on_common_ports(job) | (job.in_folder if needs_originals else {}),
-            "params": spec.params if spec.design else {},
+            "params": spec.design.project_params | spec.params if spec.design else {},
             "top": own_top(job),
             "board": job.board_kind,
             "virtual": spec.board == VIRTUAL,

@@ -105,6 +105,17 @@ def test_the_same_files_have_the_same_hash_by_either_way(listing, repo):
     assert uploaded(listing, repo.folder).source.hash == fetched(listing, repo.url).source.hash
 
 
+def test_a_file_list_in_a_repository_gives_the_top_the_sources_and_the_parameters(listing, repo):
+    repo.commit({"lists/my core.f": "--top top -GW=12 +define+FAST ../rtl/top.v -Wall"})
+
+    job = listing.client.submit_job({"design": {"filelist": "lists/my core.f", "git": {"url": repo.url}}})
+
+    design = job.spec.design
+    assert (design.top, design.sources, design.defines) == ("top", ("rtl/top.v",), {"FAST": ""})
+    assert (design.project_params, design.project_remarks) == ({"W": 12}, ("These options are ignored: -Wall.",))
+    assert listing.client.submit_job(job.spec.model_dump(exclude_defaults=True)).source.hash == job.source.hash
+
+
 def test_a_missing_ref_names_those_that_exist(listing, repo):
     with pytest.raises(ApiError, match=r"mian.*main"):
         fetched(listing, repo.url, ref="mian")

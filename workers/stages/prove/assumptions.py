@@ -1,5 +1,6 @@
 """What a verdict rests on, in words for the job's page."""
 
+from ....jobs.stages.elaborate import MODELLED
 from ....jobs.stages.prove import ProofOrder
 
 _SERIES = (
@@ -11,6 +12,7 @@ _LEFT_TO_VECTORS = (
     "follow more closely or overlap, and a reset in mid-product."
 )
 _RTL = "It is about the RTL as Yosys reads it, and not about the netlist that synthesis makes of it."
+_MODELS = "Its primitives are taken to do what their models do."
 _NAMES = {"x": "X", "y": "Y", "p": "The modulus", "constants": "Each constant"}
 
 
@@ -29,9 +31,13 @@ def of_proof(order: ProofOrder, pause: int) -> list[str]:
         ),
         f"Every {'other ' if order.stays else ''}parallel input stays on its port until the product ends.",
         _LEFT_TO_VECTORS,
-        _RTL,
+        *_circuit(order),
     ]
 
 
-def of_trial() -> list[str]:
-    return ["Each case was simulated once, in one fixed order.", _LEFT_TO_VECTORS, _RTL]
+def of_trial(order: ProofOrder) -> list[str]:
+    return ["Each case was simulated once, in one fixed order.", _LEFT_TO_VECTORS, *_circuit(order)]
+
+
+def _circuit(order: ProofOrder) -> list[str]:
+    return [_RTL, _MODELS] if MODELLED in order.files else [_RTL]

@@ -45,7 +45,7 @@ def prove(workspace: Workspace, order: ProofOrder) -> Proof:
     if outcome.constant_time:
         proof.constant_time, proof.assumptions = True, of_proof(order, outcome.pause)
     elif not outcome.out_of_time and (cases := replay.try_every_case(workspace, order)):
-        proof = Proof(method="trial", cases=cases, assumptions=of_trial())
+        proof = Proof(method="trial", cases=cases, assumptions=of_trial(order))
     workspace.log(f"Every result is right, by {proof.method}.\n" if proof.method else f"Not decided. {proof.reason}\n")
     return proof
 
