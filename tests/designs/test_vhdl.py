@@ -11,6 +11,7 @@ from montbench.workers.stages.elaborate import stage as elaboration
 from support.designs import EXAMPLES, elaborated, output_of, refusal, simulated, write_files
 
 IEEE = "library ieee; use ieee.std_logic_1164.all; use ieee.numeric_std.all;\n"
+UNISIM = "library unisim; use unisim.vcomponents.all;"
 PORTS = "port (clk : in std_logic; q : out unsigned(31 downto 0));"
 VHDL_BENCH = f"""{IEEE} use std.textio.all;
 entity bench is end;
@@ -131,8 +132,16 @@ def test_errors_name_their_place_and_what_exists(tmp_path):
     assert "The sources have: top" in refusal(tmp_path, {"top.vhd": incomplete})
 
 
+def test_a_vendors_library_of_which_nothing_is_used_is_left_out(tmp_path):
+    figures, rtlil = elaborated(tmp_path, {"top.vhd": entity("to_unsigned(7, 32)", context=UNISIM)})
+
+    assert output_of(rtlil) == 7
+    assert any("the library unisim" in caveat.message for caveat in figures.caveats)
+
+
 def test_a_vendors_library_is_left_to_its_tool(tmp_path):
-    files = {"top.vhd": entity("to_unsigned(1, 32)", context="library unisim; use unisim.vcomponents.all;")}
+    text = entity("to_unsigned(1, 32)", context=UNISIM)
+    files = {"top.vhd": text.replace("  q <=", "  u : BUFG port map (I => clk, O => open);\n  q <=")}
 
     top = elaborated(tmp_path, files, for_vendor=True)[0].top
 
