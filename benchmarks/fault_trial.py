@@ -183,7 +183,7 @@ class Trial:
             ).fetchall()[0]
             restarts, uneven = database.execute(
                 "SELECT sum(round), count(*) FILTER (WHERE status = 'succeeded' AND (SELECT count(*) FROM tasks"
-                " WHERE job_serial = serial AND tasks.round = jobs.round AND tasks.status = 'succeeded') <> 4)"
+                " WHERE job_serial = serial AND tasks.round = jobs.round AND tasks.status = 'succeeded') <> 5)"
                 " FROM jobs"
             ).fetchall()[0]
         changed = sum(final.get(job_id) != seen for job_id, seen in self.first_seen.items())
@@ -197,7 +197,7 @@ class Trial:
             "claims on the full disk": on_full_disk,
             "failed": failed,
             "lost": jobs - done - stuck - failed,
-            # A second job for one submission, other than four stages, a stale attempt's figures, or a change.
+            # A second job for one submission, other than five stages, a stale attempt's figures, or a change.
             "twice": max(0, len(final) - jobs) + uneven + stale + changed,
             "stuck": stuck,
             "tools left": sum(map(self.is_tool, psutil.process_iter())),

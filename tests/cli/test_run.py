@@ -45,6 +45,8 @@ def test_a_sweep_comes_back_verified_and_routed_and_then_from_the_cache(tmp_path
         )
         assert job["checks"] == [
             {"level": "rtl", "passed": True, "vectors": 200},
+            {"level": "proof", "passed": True, "vectors": None},
+            {"level": "constant_time", "passed": True, "vectors": None},
             {"level": "netlist", "passed": True, "vectors": 16},
         ]
         assert job["tools"] == {"yosys": "0.71", "nextpnr": "0.11.1"}

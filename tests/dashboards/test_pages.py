@@ -158,8 +158,8 @@ def test_a_trend_marks_new_tools_and_leads_to_a_cause_that_can_be_accepted(page,
 
 def test_a_new_sweep_is_counted_submitted_followed_cancelled_and_retried(page, sqlite_site):
     site, hand = sqlite_site, sqlite_site.hand()
-    site.client.submit_job(JOB | {"k": 8, "version": 4})
-    hand.do(4)
+    site.client.submit_job(JOB | {"k": 8, "version": 4, "proof_budget_s": 60})
+    hand.do(5)
     page.goto(f"{site.url}/sweeps/new")
     page.get_by_label("Digit widths").fill("8, 99")
     expect(page.locator("#detail")).to_contain_text("k: 99 is not allowed")
@@ -178,7 +178,7 @@ def test_a_new_sweep_is_counted_submitted_followed_cancelled_and_retried(page, s
     page.get_by_role("button", name="Submit").click()
     expect(page.locator("h1")).to_contain_text(MARKUP)
     expect(page.locator("main")).to_contain_text("is not supported by cios")
-    hand.do(4)
+    hand.do(5)
     expect(page.locator(".cell.succeeded")).to_have_count(2)
     expect(page.locator("main")).to_contain_text("About a minute left")
     page.get_by_role("button", name="Cancel").click()

@@ -103,7 +103,8 @@ def test_its_commands_and_settings_run_a_job(services, tmp_path):
         client = stack.enter_context(Client(api.url, env("api")["MONTBENCH_ADMIN_TOKEN"]))
         eventually(lambda: len(client.workers()) == len(WORKERS), seconds=120)
 
-        job = client.submit_job({"algorithm": "csa", "n_bits": 16, "seeds": 1, "labels": {"tools": "vendor"}})
+        small = {"algorithm": "csa", "n_bits": 16, "seeds": 1, "proof_budget_s": 0}
+        job = client.submit_job(small | {"labels": {"tools": "vendor"}})
 
         assert client.wait(job, timeout=300).status == "succeeded"
         assert {stage.worker for stage in client.stages(job.id)} == {"vendor"}

@@ -11,6 +11,8 @@ entity top is port (clk : in std_logic; a, b : in unsigned(7 downto 0); q : out 
 architecture rtl of top is begin
 {}
 end;"""
+WHILE = """process (a) variable t : unsigned(7 downto 0); begin t := a;
+while t > 3 loop t := t - 3; end loop; q <= t; end process;"""
 STREAM = """interface stream #(parameter BITS = 4); logic [BITS-1:0] data; modport sink(input data); endinterface
 module top (input clk, stream.sink one, two, output logic [31:0] q);
   always_ff @(posedge clk) q <= {one.data, two.data};
@@ -117,7 +119,7 @@ def test_wrong_parameters_of_an_interface_port(tmp_path, given, message):
             "`if",
         ),
         ("top.v", "\nalways @(posedge clk or negedge clk) q <= a;", 3, "one clock edge"),
-        ("top.v", "always @(posedge clk) begin q = a;\nwhile (q > b) q = q - b; end", 3, "a constant count"),
+        ("top.vhd", WHILE, 5, "a constant count"),
         ("top.v", "always @(posedge clk) q <= a;\nalways @(posedge clk) q <= b;", 2, "one block only"),
         ("top.sv", "\n\n$static_assert(1); assign q = a;", 4, "`ifndef SYNTHESIS"),
         ("top.vhd", "q <= a when rising_edge(clk) else b when falling_edge(clk);", 3, "one plain edge"),

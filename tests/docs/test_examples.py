@@ -28,6 +28,7 @@ OWN_ADDRESS = re.compile(r"(http://127.0.0.1|localhost):8000")
 # These pages are about a machine without a service.
 LOCAL = ("deployment.md", "vendor-tools.md")
 RTL = source().replace("top;", "top (input clk, output reg q); always @(posedge clk) q <= !q;")
+XPR = """<Project><FileSets><FileSet Name="sources_1"><File Path="$PPRDIR/../top.v"/></FileSet></FileSets></Project>"""
 
 
 def is_run(line):
@@ -78,6 +79,7 @@ def prepare(page, site, repo):
     files = {f"build/{name}": content.decode() for name, content in reports.items()}
     files |= {"ours.csv": "source,n_bits,slices\nours,256,900\n"}
     files |= {"my-core/top.v": RTL} if page == "own-design.md" else {}
+    files |= {"vivado/core.xpr": XPR} if page == "projects.md" else {}
     files["sweep.yaml"] = json.dumps(JOB | ({"device": "xc7a35t", "target_mhz": 100} if page in LOCAL else {}))
     if page != "README.md":
         files["montbench.yaml"] = json.dumps({"design": DESIGN | ({"git": repo.url} if page != "ci.md" else {})})
