@@ -43,4 +43,4 @@ def test_time_that_varies_is_not_constant_and_the_simulator_tries_every_pair(tmp
 def test_the_simulator_finds_the_one_wrong_pair(tmp_path):
     with pytest.raises(StageError) as caught:
         proof_of_design(tmp_path, "rare", uneven(1))
-    assert (caught.value.failure.details["x"], caught.value.failure.details["y"]) == ("0xb", "0x7")
+    assert (caught.value.failure.details["x"], caught.value.failure.details["y"]) == ("b", "7")

@@ -116,7 +116,7 @@ def test_advice_is_tried_before_it_is_given(tmp_path):
 
 @pytest.mark.verify
 def test_no_bound_is_advised_that_the_port_cannot_carry(tmp_path):
-    edit = ("protocols.v", "sum >= m ?", "sum > m ?")
+    edit = ("protocols.v", "sum >= m ?", "sum[16] ?")
     found = failure(tmp_path, "protocols", protocol_sweep("once", full_width=True), edit)
     assert "not below p" in found.message and "output_bound" not in found.message
 
