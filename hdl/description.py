@@ -56,6 +56,12 @@ class Parameter:
     versions: tuple[int, ...] = VERSIONS
     # For a default that follows from the rest of the configuration; `summary` must then say how.
     default_for: Callable[[Config], Value] | None = None
+    # A parameter that is added to a released core is left out of a job while it has its default. So the job keeps its
+    # name and its history. Read it with `value_in`.
+    added_later: bool = False
+
+    def value_in(self, config: Config) -> Value:
+        return config.params.get(self.name, self.default)
 
 
 RAM = Parameter("ram", "where the operands and the accumulator are: block RAM or LUT RAM", "block", ("block", "lut"))
@@ -235,6 +241,8 @@ class Algorithm:
         """The configuration with exactly the parameters that apply to it."""
         params: dict[str, Value] = {}
         for parameter in self.parameters_of(config.version):
+            if parameter.added_later and parameter.value_in(config) == parameter.default:
+                continue
             if parameter.name in config.params:
                 params[parameter.name] = config.params[parameter.name]
             elif parameter.default_for:
