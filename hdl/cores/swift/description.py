@@ -18,6 +18,15 @@ from ...description import (
 # The clocks from one element to the next.
 _SKEW = 7
 
+_MAPPING = Parameter(
+    "mapping",
+    "where an element adds and delays: in LUTs and LUT RAM, or in the DSP48s and shift registers of an AMD part",
+    "fabric",
+    ("fabric", "dsp48"),
+    versions=(4,),
+    added_later=True,
+)
+
 
 @dataclass(frozen=True)
 class _Shape:
@@ -47,9 +56,10 @@ class _Shape:
 def _build(config: Config) -> Core:
     shape, k, multipliers = _Shape.of(config), config.k, config.number("multipliers")
     elements = multipliers // 2
+    mapping = {"DSP48": 1} if _MAPPING.value_in(config) == "dsp48" else {}
     return Core(
         module="mb_swift",
-        parameters={"N": config.n_bits, "K": k, "ELEMENTS": elements, "HARD": config.hard},
+        parameters={"N": config.n_bits, "K": k, "ELEMENTS": elements, "HARD": config.hard, **mapping},
         contract=Contract(
             n_bits=config.n_bits,
             r_exponent=k * shape.digits,
@@ -92,6 +102,7 @@ ALGORITHM = Algorithm(
             versions=PIPELINED_VERSIONS,
             default_for=lambda config: _Shape.of(config).busy_multipliers,
         ),
+        _MAPPING,
     ),
     build=_build,
     refuse=_refuse,

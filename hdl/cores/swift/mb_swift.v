@@ -6,7 +6,8 @@ module mb_swift #(
   parameter N        = 256,
   parameter K        = 18,
   parameter ELEMENTS = 2,
-  parameter HARD     = 1
+  parameter HARD     = 1,
+  parameter DSP48    = 0
 ) (
   input  wire        clk_i,
   input  wire        rst_i,
@@ -85,7 +86,7 @@ module mb_swift #(
     .clk_i(clk_i), .we_i(t_we), .waddr_i(write_addr), .wdata_i(t_next), .re_i(t_re), .raddr_i(slot), .rdata_o(t)
   );
 
-  mb_swift_array #(.K(K), .ELEMENTS(ELEMENTS), .HARD(HARD)) u_array (
+  mb_swift_array #(.K(K), .ELEMENTS(ELEMENTS), .HARD(HARD), .DSP48(DSP48)) u_array (
     .clk_i(clk_i), .rst_i(rst_i),
     .first_i(first), .t_i(t), .x_i(x), .y_i(y), .p_i(p), .t_o(t_next)
   );

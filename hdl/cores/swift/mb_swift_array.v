@@ -4,7 +4,8 @@
 module mb_swift_array #(
   parameter K        = 18,
   parameter ELEMENTS = 2,
-  parameter HARD     = 1
+  parameter HARD     = 1,
+  parameter DSP48    = 0
 ) (
   input  wire         clk_i,
   input  wire         rst_i,
