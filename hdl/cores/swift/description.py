@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from ...description import (
     PIPELINED_VERSIONS,
+    WORD_BITS,
     Algorithm,
     Config,
     Constant,
@@ -14,10 +15,20 @@ from ...description import (
     Parameter,
     ceil_div,
 )
+from .paired import Paired
 
+SYSTOLIC_K = range(8, 33)
 # The clocks from one element to the next.
 _SKEW = 7
 
+_PORT = Parameter(
+    "port",
+    "what moves between the bus and the stores in a clock: one or two bits, or a whole digit",
+    "serial",
+    ("serial", "words"),
+    versions=PIPELINED_VERSIONS,
+    added_later=True,
+)
 _MAPPING = Parameter(
     "mapping",
     "where an element adds and delays: in LUTs and LUT RAM, or in the DSP48s and shift registers of an AMD part",
@@ -55,27 +66,43 @@ class _Shape:
 
 def _build(config: Config) -> Core:
     shape, k, multipliers = _Shape.of(config), config.k, config.number("multipliers")
-    elements = multipliers // 2
-    mapping = {"DSP48": 1} if _MAPPING.value_in(config) == "dsp48" else {}
+    # These two are named only where they are set, so that the other cores keep the top module of their release.
+    options = {"DSP48": _MAPPING.value_in(config) == "dsp48", "WORD_PORT": _PORT.value_in(config) == "words"}
+    chosen = {name: 1 for name, wanted in options.items() if wanted}
+    if multipliers == 1:
+        paired = Paired(config, shape.digits)
+        module, size, cycles, demand = "mb_swift_paired", {}, paired.cycles, paired.demand
+    else:
+        elements = multipliers // 2
+        module, size, cycles = "mb_swift", {"ELEMENTS": elements}, shape.cycles(elements)
+        # The four sums of each element.
+        demand = Demand(multipliers=(Multipliers(multipliers, k, k),), flip_flops=4 * k * elements)
     return Core(
-        module="mb_swift",
-        parameters={"N": config.n_bits, "K": k, "ELEMENTS": elements, "HARD": config.hard, **mapping},
+        module=module,
+        parameters={"N": config.n_bits, "K": k, **size, "HARD": config.hard, **chosen},
         contract=Contract(
             n_bits=config.n_bits,
             r_exponent=k * shape.digits,
-            expected_cycles=shape.cycles(elements),
+            expected_cycles=cycles,
             chain_bits=config.n_bits,
             constant=Constant("neg_inverse", k),
             input_bound=2,
         ),
-        # The four sums of each element.
-        demand=Demand(multipliers=(Multipliers(multipliers, k, k),), flip_flops=4 * k * elements),
+        demand=demand,
     )
 
 
 def _refuse(config: Config) -> str | None:
-    most = _Shape.of(config).most_multipliers
-    if config.number("multipliers") > most:
+    multipliers, most = config.number("multipliers"), _Shape.of(config).most_multipliers
+    if config.k > WORD_BITS and _PORT.value_in(config) == "words":
+        return f"port=words takes digits of up to {WORD_BITS} bits"
+    if multipliers == 1:
+        return "mapping=dsp48 needs two multipliers or more" if _MAPPING.value_in(config) == "dsp48" else None
+    if multipliers % 2:
+        return "multipliers must be 1 or an even number, since each element has two"
+    if config.k not in SYSTOLIC_K:
+        return f"digits of more than {SYSTOLIC_K[-1]} bits need multipliers=1"
+    if multipliers > most:
         return f"more than {most} multipliers would only wait for each other at this width and k"
     return None
 
@@ -90,18 +117,20 @@ ALGORITHM = Algorithm(
     chaining="always",
     cycles="(ceil((s+1)/e)-1) max(s+1, r) + r + s, for e = multipliers/2 and a ring of r = 7e+2 clocks; "
     "r is one more from 16 digits, two from 64 and three from 256",
-    k=range(8, 33),
+    k=range(8, 90),
     default_k=18,
     versions=PIPELINED_VERSIONS,
     parameters=(
         Parameter(
             "multipliers",
-            "k x k multipliers, an even number up to 2 ceil((s+1)/7); by default the most that never wait",
+            "k x k multipliers: 1, which makes two products at once, or an even number up to 2 ceil((s+1)/7); by default "
+            "the most that never wait, and 1 for k above 32",
             4,
-            range(2, 149, 2),
+            range(1, 149),
             versions=PIPELINED_VERSIONS,
-            default_for=lambda config: _Shape.of(config).busy_multipliers,
+            default_for=lambda config: _Shape.of(config).busy_multipliers if config.k in SYSTOLIC_K else 1,
         ),
+        _PORT,
         _MAPPING,
     ),
     build=_build,

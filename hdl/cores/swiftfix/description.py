@@ -6,6 +6,7 @@ from itertools import pairwise
 from ...description import PIPELINED_VERSIONS, Algorithm, Config, Core, Demand, Multipliers, Parameter, Sized
 from ...pipelines.constants import signed_digits
 from ..swift.description import ALGORITHM as SWIFT
+from ..swift.description import SYSTOLIC_K
 
 _MOST_TERMS = 6
 # FACTOR has at most so many bits, and so many nonzero signed digits.
@@ -76,7 +77,7 @@ ALGORITHM = Algorithm(
     output=SWIFT.output,
     chaining=SWIFT.chaining,
     cycles="those of swift with twice the multipliers",
-    k=SWIFT.k,
+    k=SYSTOLIC_K,
     default_k=SWIFT.default_k,
     versions=PIPELINED_VERSIONS,
     n_bits=range(32, 4097),
