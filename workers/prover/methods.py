@@ -21,6 +21,7 @@ from .trusted.host import unroll
 from .trusted.machine import Json, Machine
 from .trusted.multipliers import proved_multipliers
 from .trusted.operands import operands_in
+from .trusted.pipelined import proved_pipelines, with_products
 from .trusted.trial import Case
 
 # So many cases are tried before any other method, and so many if the others fail.
@@ -48,14 +49,16 @@ def decide(netlist: Json, contract: Contract, report: Callable[[Outcome], None] 
         circuit, modules = Circuit(), netlist["modules"]
         operands = operands_in(circuit, contract)
         multipliers = proved_multipliers(modules, prove_product)
-        unrolled = unroll(Machine(circuit, modules[TOP], multipliers, 0 if contract.adapted else UNKNOWN), operands)
+        pipelines = proved_pipelines(modules, multipliers, prove_product)
+        top = with_products(modules[TOP], pipelines)
+        unrolled = unroll(Machine(circuit, top, multipliers, 0 if contract.adapted else UNKNOWN), operands)
         report(known := Outcome(constant_time=True, pause=unrolled.pause))
         if any(UNKNOWN in result for result in unrolled.results):
             raise UndecidedError(
                 "Its result may depend on an earlier product, on an operand after it has left its port, or on a "
                 "register that nothing has set."
             )
-        search = Search(Facts(circuit, operands), Samples(circuit, operands))
+        search = Search(Facts(circuit, operands), Samples(circuit, operands), wraps=bool(pipelines))
         methods: list[Method] = [_prove(search, result, note) for result in unrolled.results]
         return replace(known, method=methods[0], cases=trial.case_count(contract) if methods[0] == "trial" else None)
     except UndecidedError as error:

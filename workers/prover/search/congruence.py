@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ..trusted.circuit import ONE, Node, Term, Word
+from ..trusted.circuit import ONE, Term, Word
 from ..trusted.derivation import Derivation, terms_of
 from ..trusted.rules import equal_by_congruence
 from .descent import Descent, Search
@@ -47,7 +47,7 @@ def _simplified(
             if products > _MOST_PRODUCTS:
                 return derivation, False
             derivation.spread(row)
-        if factor := _exact_factor(search, node, derivation):
+        if factor := descent.exact_factor(node):
             descent.substitute(node, factor)
     return derivation, cancelled
 
@@ -63,13 +63,3 @@ def _cancel_quotient(descent: Descent, rows: Sequence[Word]) -> bool:
     quotient, _ = _simplified(descent.search, target, derivation.modulus, of_quotient=True)
     descent.reach(2 * variable for variable in quotient.multiples[operands.inverse])
     return derivation.cancel_inverse(quotient)
-
-
-def _exact_factor(search: Search, node: Node, derivation: Derivation) -> int:
-    """The factor with which the node's equation takes away the weights of all its bits, or 0."""
-    weights = search.weights(node, derivation.linear)
-    first = next(((place, weight) for place, weight in weights if not derivation.vanishes(weight)), None)
-    if not node.terms or first is None or first[1] % 2 ** first[0]:
-        return 0
-    factor = first[1] >> first[0]
-    return factor if all(derivation.vanishes(weight - (factor << place)) for place, weight in weights) else 0

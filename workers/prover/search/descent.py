@@ -20,6 +20,9 @@ class Search:
     samples: Samples
     # A node that stands in for part of another comes just before that one, although it was made later.
     ranks: dict[Node, float] = field(default_factory=dict)
+    # Its sums may be negative, and the digits above its result are dropped unseen. So it is followed only modulo the
+    # size of that result.
+    wraps: bool = False
 
     @property
     def circuit(self) -> Circuit:
@@ -80,6 +83,15 @@ class Descent:
         self.derivation.substitute(node, factor, row)
         replaced = [2 * v for v in node.variables if v in self.search.facts.equal]
         self.reach(node.inputs + replaced)
+
+    def exact_factor(self, node: Node) -> int:
+        """The factor with which the node's equation takes away the weights of all its bits, or 0."""
+        vanishes, weights = self.derivation.vanishes, self.search.weights(node, self.derivation.linear)
+        first = next(((place, weight) for place, weight in weights if not vanishes(weight)), None)
+        if not node.terms or first is None or first[1] % 2 ** first[0]:
+            return 0
+        factor = first[1] >> first[0]
+        return factor if all(vanishes(weight - (factor << place)) for place, weight in weights) else 0
 
     def rows_of(self, node: Node) -> list[Word]:
         """The rows whose latest bit is of this node. Nothing more can come into them."""

@@ -43,7 +43,8 @@ def _leftovers(search: Search, derivation: Derivation) -> list[Group]:
     owner = search.circuit.owner
     constants: defaultdict[Node, Group] = defaultdict(list)
     varying: defaultdict[Node, Group] = defaultdict(list)
-    for variable in sorted(derivation.linear.keys() - {CONSTANT}, key=lambda v: (search.rank(owner[v]), v)):
+    left = {variable for variable, weight in derivation.linear.items() if not derivation.vanishes(weight)}
+    for variable in sorted(left - {CONSTANT}, key=lambda v: (search.rank(owner[v]), v)):
         # A carry above one that varies is more likely rare than constant.
         varies = search.samples.level(2 * variable) is None or owner[variable] in varying
         (varying if varies else constants)[owner[variable]].append(variable)

@@ -17,7 +17,8 @@ class _Weighing:
     def __init__(self, search: Search, word: Word) -> None:
         self._search, self._operands = search, search.operands
         widest = max((len(node.variables) for node in search.circuit.cone(word)), default=0)
-        self._descent = Descent(search, [(2 ** (search.operands.contract.r_exponent + widest), word, ONE)])
+        factor = 2 ** (search.operands.contract.r_exponent + widest)
+        self._descent = Descent(search, [(factor, word, ONE)], factor << len(word) if search.wraps else 0)
         self._derivation = self._descent.derivation
         self._fixed = search.operands.contract.modulus
         self._left_products = 0
@@ -29,7 +30,9 @@ class _Weighing:
             while rows := self._descent.rows_of(node):
                 for row in rows:
                     self._settle(row)
-            if node.terms:
+            if self._search.wraps and (factor := self._descent.exact_factor(node)):
+                self._descent.substitute(node, factor)
+            elif node.terms:
                 self._pass_on(node)
         self._descent.take_out(ONE, self._operands.p)
         for weight, bit, _ in terms_of(self._derivation.linear) if self._fixed else ():
@@ -45,7 +48,7 @@ class _Weighing:
             self._expand_gated(row)
         for word in (self._operands.p, self._operands.x):
             self._descent.take_out(row, word)
-        form = derivation.rows[row]
+        form = [variable for variable, weight in derivation.rows[row].items() if not derivation.vanishes(weight)]
         self._left_products += len(row) * (len(form) - (0 in form))
         if self._left_products > _MOST_LEFT_PRODUCTS:
             raise UndecidedError("Its products do not add up to X*Y + Q*p in a way that the algebra follows.")
@@ -101,7 +104,7 @@ class _Weighing:
         return self._search.samples.of(2 * node.variables[place])
 
     def _fits(self, excess: int) -> bool:
-        return not (excess % self._fixed if self._fixed else excess)
+        return not excess % self._fixed if self._fixed else self._derivation.vanishes(excess)
 
     def _split(self, node: Node, width: int, terms: list[Term] | None) -> bool:
         """Two numbers share this adder. Its low bits are given a node of their own, which has these terms."""

@@ -21,20 +21,23 @@ def covers(contract: Contract) -> bool:
 def meets_contract(facts: Facts, result: Word, derivation: Derivation, tail: Iterable[Node], effort: int) -> bool:
     """The derivation is of S*R*T. T is the result, or a word from which the nodes of `tail` make the result.
 
-    S is any power of two. It keeps all weights whole, and changes nothing since p is odd.
+    S is any power of two. It keeps all weights whole, and changes nothing since p is odd. The derivation may hold
+    only modulo a number that both of its sides are below.
     """
     operands, contract = facts.operands, facts.operands.contract
     radix = 2**contract.r_exponent
     match derivation.target:
-        case [(factor, word, (1,))] if factor >= radix and factor.bit_count() == 1 and not derivation.modulus:
+        case [(factor, word, (1,))] if factor >= radix and factor.bit_count() == 1:
             scale, quotient = factor // radix, derivation.multiples[operands.p]
         case _:
             return False
     if derivation.facts is not facts or not covers(contract) or not _is_product(operands, derivation, scale):
         return False
-    if contract.raw and not 0 <= lower_bound(quotient) <= upper_bound(quotient) < factor:
+    if (contract.raw or derivation.modulus) and not 0 <= lower_bound(quotient) <= upper_bound(quotient) < factor:
         return False
     if (bound := _multiple_above(operands, upper_bound(quotient) // scale)) is None:
+        return False
+    if derivation.modulus and not (derivation.modulus == factor << len(word) and bound * operands.moduli[-1] <= 2 ** len(word)):
         return False
     if trimmed(facts.word(word)) == trimmed(facts.word(result)):
         return bound <= contract.output_bound
@@ -53,7 +56,8 @@ def meets_contract(facts: Facts, result: Word, derivation: Derivation, tail: Ite
 
 def _is_product(operands: Operands, derivation: Derivation, scale: int) -> bool:
     """Whether it is scale*X*Y, and multiples of p."""
-    rest = Derivation(derivation.facts, [*terms_of(derivation.multiples[operands.x]), (-scale, operands.y, ONE)])
+    terms = [*terms_of(derivation.multiples[operands.x]), (-scale, operands.y, ONE)]
+    rest = Derivation(derivation.facts, terms, derivation.modulus)
     return derivation.is_only_multiples_of(operands.x, operands.p) and rest.is_only_multiples_of()
 
 

@@ -64,6 +64,12 @@ def _product(shape: Shape, a: Word, b: Word) -> Word:
     return shape.circuit.arithmetic(product(a, b, shape.signed), shape.width)
 
 
+def _product_of_sums(shape: Shape, a: Word, b: Word) -> Word:
+    """An unsigned product, multiplied out where a factor is a sum."""
+    addends = shape.circuit.addends
+    return shape.circuit.arithmetic([(i * j, x, y) for i, x in addends(a) for j, y in addends(b)], shape.width)
+
+
 def _quotient(shape: Shape, a: Word, b: Word) -> Word:
     divisor = value_of(b)
     if divisor == 0 or UNKNOWN in a + b:
@@ -219,3 +225,7 @@ CELLS = {
     "$pmux": Kind("ABS", _one_selected),
 }
 CELLS |= {f"$_{name.upper()}_": CELLS[f"${name}"] for name in ("not", "and", "or", "xor", "xnor", "mux")}
+
+# Our own cell, which stands for a proved multiplier.
+PRODUCT_OF_SUMS = "product of sums"
+KINDS = CELLS | {PRODUCT_OF_SUMS: Kind("AB", _product_of_sums)}

@@ -142,6 +142,14 @@ class Circuit:
         """How many of two or three bits are set: a half or a full adder."""
         return self.arithmetic([(1, (bit,), ONE) for bit in sorted(bits)], 2)
 
+    def addends(self, word: Word) -> list[tuple[int, Word]]:
+        """Coefficients and words that add up to the word: the terms of a sum if it is all of one, and else itself."""
+        word = trimmed(word)
+        node = self.owner[word[0] >> 1] if word else None
+        if node and node.terms and node.word == word and all(b == ONE for _, _, b in node.terms):
+            return [(coefficient, a) for coefficient, a, _ in node.terms]
+        return [(1, word)]
+
     def bounds(self, terms: Iterable[Term]) -> tuple[int, int]:
         low = high = 0
         for coefficient, a, b in terms:

@@ -9,7 +9,7 @@ from operator import itemgetter
 from typing import Any
 
 from ....hdl.ports import CLOCK
-from .cells import CELLS, Shape
+from .cells import KINDS, Shape
 from .circuit import UNKNOWN, Bit, Circuit, Word, resized
 from .errors import UndecidedError
 from .memory import Memory
@@ -151,9 +151,9 @@ class Machine:
         name, pins, settings = cell["type"], cell["connections"], cell["parameters"]
         if name in multipliers:
             name, pins, settings = "$mul", {"A": pins["a_i"], "B": pins["b_i"], "Y": pins["p_o"]}, {}
-        if name not in CELLS:
+        if name not in KINDS:
             raise UndecidedError(f"The design has a cell that the prover does not know: {name}.")
-        kind = CELLS[name]
+        kind = KINDS[name]
         signed = ("1" in settings.get(f"{pin}_SIGNED", "") for pin in "AB")
         function = partial(kind.function, Shape(self._circuit, len(pins["Y"]), *signed))
         outputs = self._drive([net for pin in kind.outputs for net in pins[pin]])

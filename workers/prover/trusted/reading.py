@@ -6,7 +6,7 @@ from ....hdl.sources import TOP
 
 NETLIST = "proof.json"
 # The modules that stay whole. Each must be shown to be a multiplier before it is used as one.
-_LUT_MULTIPLIERS = "*mb_mul_lut*"
+_MULTIPLIERS = "A:hdlname=*mb_mul_lut* A:hdlname=*mb_mul_piped"
 
 
 def reading_script(files: Sequence[str], defines: Mapping[str, int], built_in: bool) -> list[str]:
@@ -19,7 +19,7 @@ def reading_script(files: Sequence[str], defines: Mapping[str, int], built_in: b
         "proc -norom",
         "setattr -mod -unset keep_hierarchy",
         "setattr -unset keep_hierarchy",
-        *([f"setattr -mod -set keep_hierarchy 1 A:hdlname={_LUT_MULTIPLIERS}"] if built_in else []),
+        *([f"setattr -mod -set keep_hierarchy 1 {_MULTIPLIERS}"] if built_in else []),
         "flatten",
         "chformal -remove",
         "delete t:$print t:$scopeinfo",
