@@ -45,9 +45,13 @@ module mb_dsp48 #(
   wire [47:0] p;
 
   // A single register on A or B is the second of the two.
+  //
+  // The last two settings change no result, and keep Yosys's xilinx_dsp from breaking the block. With ADREG = 0 it
+  // overwrites AREG, and with USE_MULT = "MULTIPLY" it cuts off the bits of P that only the block itself reads.
   `MB_DSP48_BLOCK #(
     .AREG(A_REGS), .ACASCREG(A_REGS), .BREG(1), .BCASCREG(1), .CREG(0), .MREG(1), .PREG(1),
-    .OPMODEREG(1), .CARRYINREG(1), .DREG(0), .ADREG(0), .INMODEREG(0), .ALUMODEREG(0), .CARRYINSELREG(0)
+    .OPMODEREG(1), .CARRYINREG(1), .INMODEREG(0), .ALUMODEREG(0), .CARRYINSELREG(0),
+    .DREG(1), .ADREG(1), .USE_MULT("DYNAMIC")
   ) u_block (
     .CLK(clk_i), .A({13'd0, a_i}), .B({1'b0, b_i}), .C({14'd0, c_i}), .D({D_BITS{1'b0}}), .CARRYIN(carry_i), .P(p),
     .OPMODE(opmode[OPMODE_BITS-1:0]), .INMODE(5'd0), .ALUMODE(4'd0), .CARRYINSEL(3'd0),

@@ -19,6 +19,7 @@ sources:
 #   yosys: its name to Yosys's synth_xilinx, synth_intel or synth_intel_alm
 #   yosys_models: Yosys's models of its cells
 #   pll: a kind of PLL in workers/stages/board/clocking.py
+#   dsp48: the block that hdl/common/mb_dsp48.v instantiates
 #   icestorm: IceStorm unpacks its bitstreams
 #   ise_releases: the first and last major release that has it
 #   ise_old_parser: XST's default parser is the old one
@@ -38,7 +39,7 @@ shared:
      slice_from: {estimate: "four six-input LUTs at 1.6 each, the ratio of logic cells to LUTs in Xilinx DS180 v2.0"},
      dsp_unit: DSP slice, dsp_bits: [25, 18], dsp_signed: true, bram_unit: 36 Kb tile, bram_kbit: 36}
   - &series7 {<<: *lut6-xilinx, spelling: series7, toolchains: [vivado, yosys], dsp_from: *ds180, bram_from: *ds180,
-              options: {yosys: xc7, pll: MMCME2}}
+              options: {yosys: xc7, pll: MMCME2, dsp48: DSP48E1}}
   - &ultrascale
     {<<: *series7, spelling: ultrascale, slice_unit: CLB, slice_lut4s: 12.8,
      slice_from: {estimate: "eight six-input LUTs at 1.6 each, as in the 7 series"},
@@ -90,11 +91,11 @@ families:
   - {<<: *series7, family: zynq7, family_name: Zynq-7000, dies: '7z(?:007s|01[24]s|\d{3})',
      dsp_from: *ds190, bram_from: *ds190, typical_mhz: 150}
   - {<<: *ultrascale, family: ultrascale, family_name: UltraScale, dies: '[kv]u\d{3}', typical_mhz: 300,
-     options: {yosys: xcu, pll: MMCME3}}
+     options: {yosys: xcu, pll: MMCME3, dsp48: DSP48E2}}
   # The dies are those of the FPGAs, the Zynqs, the Alveo cards and the Kria modules.
   - {<<: *ultrascale, family: ultrascaleplus, family_name: UltraScale+, typical_mhz: 350,
      dies: '[aksv]u\d+p|zu\d+(?:t?[ce]g|ev|dr)|u(?:2[056]0?|280|[35]0|55[cn]|x35)|k2[46]',
-     options: {yosys: xcup, pll: MMCME4}}
+     options: {yosys: xcup, pll: MMCME4, dsp48: DSP48E2}}
 
   - {<<: *logic-elements, family: cyclone4e, family_name: Cyclone IV E, dies: 'ep4ce\d+'}
   - {<<: *logic-elements, family: cyclone4gx, family_name: Cyclone IV GX, dies: 'ep4cgx\d+'}

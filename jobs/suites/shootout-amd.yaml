@@ -3,7 +3,7 @@ name: shootout-amd
 device: xc7a100t
 n_bits: 256
 matrix:
-  - {algorithm: swift, k: 17, version: 4, params: {multipliers: 4}}
+  - {algorithm: swift, k: 17, version: 4, params: {multipliers: 4, mapping: [fabric, dsp48]}}
   - {algorithm: iddmm, k: 17, version: 4}
   - {algorithm: iddmm, k: 17, version: 4, params: {stages: 2, ram: lut}}
   - {algorithm: [interleaved, chrp], k: 17, version: 4, params: {w: 24}}

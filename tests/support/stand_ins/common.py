@@ -98,12 +98,14 @@ class Session:
 
     The behaviour may have: `version`; `error`, a log to fail with; `errors`, how often to do so; `hang`; `best_ns`, the
     shortest period that can be reached; `dsps`, to use even when they are banned; `silent`, to write no reports;
-    `power`, which is `error` or `crash` for a power analysis that fails; and `reports`, fields of the `Run` to replace.
+    `power`, which is `error` or `crash` for a power analysis that fails; `reports`, fields of the `Run` to replace; and
+    `primitives`, the Verilog of further cells in Vivado's library.
     """
 
     def __init__(self):
         self.home, self.program, self.arguments = Path(sys.argv[1]), sys.argv[2], sys.argv[3:]
         self.behaviour = json.loads((self.home / "behaviour.json").read_text())
+        self.primitives = self.behaviour.get("primitives", "")
 
     def misbehave(self):
         if self.behaviour.get("hang"):
@@ -155,13 +157,13 @@ class Session:
             notes.write(json.dumps(facts | {"environment": dict(os.environ)}) + "\n")
 
 
-def compile_rtl(top, sources, include_dirs, macros, parameters=(), standard="08"):
+def compile_rtl(top, sources, include_dirs, macros, parameters=(), standard="08", primitives=""):
     """`sources` are a language, a library and a path each. Returns the top's ports, and what its start-up printed."""
     for path in (*include_dirs, *(path for *_, path in sources)):
         need(Path(path).exists(), f"there is no file {path}")
     verilog = [path for language, _, path in sources if language != "vhdl"]
     text = "".join(Path(path).read_text(errors="replace") for path in verilog)
-    Path("primitives.stand-in").write_text(_PRIMITIVES)
+    Path("primitives.stand-in").write_text(_PRIMITIVES + primitives)
     elsewhere = len(verilog) < len(sources) or re.search(r"\b(altpll|MMCME\d_BASE|IBUFDS)\b", text)
     new = any(language == "systemverilog" for language, *_ in sources)
     ghdl = os.path.realpath(shutil.which("ghdl"))

@@ -47,7 +47,7 @@ def _synthesise(session, given, earlier):
     need(given.get("-mode", ["default"])[0] in ("default", "out_of_context"), "unknown -mode")
     macros = ["SYNTHESIS", *given.get("-verilog_define", [])]
     standard = "08" if any("-vhdl2008" in one for _, one, _ in files("read_vhdl")) else "93c"
-    ports, printed = compile_rtl(top, sources, folders, macros, given.get("-generic", []), standard)
+    ports, printed = compile_rtl(top, sources, folders, macros, given.get("-generic", []), standard, session.primitives)
     raised = [one for name, one in earlier if name == "set_msg_config" and one["-id"] == ["Synth 8-4445"]]
     if "Unable to open" in printed and raised and raised[0]["-new_severity"] == ["ERROR"]:
         raise SourceError(f"could not open $readmem data file: {printed}")

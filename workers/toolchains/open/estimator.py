@@ -9,6 +9,7 @@ from ....jobs.stages.synthesise import NETLIST, Synthesis, SynthesisOrder
 from ...runtime.runner import Runner
 from ...runtime.tools import Progress, open_tool
 from ...runtime.workspace import Workspace
+from ..dsp48 import dsp48_defines
 from . import steps
 from .families import FAMILIES
 from .flow import map_design
@@ -38,7 +39,9 @@ class Estimator(Runner):
         is_design = ELABORATED in order.files
         then = _counting_script(order.top.module, is_design)
         if target := target_for(order.device):
-            steps.run_yosys(workspace, [*steps.reading_script(order.files), *target.script(order.top.module), *then])
+            defines = [f"-D{name}" for name in dsp48_defines(order.device, order.files)]
+            reading = steps.reading_script(order.files, defines)
+            steps.run_yosys(workspace, [*reading, *target.script(order.top.module), *then])
         else:
             target = FAMILIES[order.device.family]
             map_design(workspace, order, then)

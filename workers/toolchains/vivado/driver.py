@@ -8,6 +8,7 @@ from ....jobs.designs.constraints.caveats import ignored
 from ....jobs.designs.constraints.model import Effect
 from ....jobs.stages.synthesise import INSTANCE
 from ...stages.board.pins import BoardFormat, lines, pinned_ports, serial_timing
+from ..dsp48 import dsp48_defines
 from ..vendor.constraints import Constraints, RunTiming
 from ..vendor.installation import Installation
 from ..vendor.project import ANNOUNCE_POWER, Project, Rtl, Script, language, macros, text_file, with_suffix
@@ -122,5 +123,6 @@ def _synthesis_options(project: Project) -> Iterator[str]:
         yield "-max_dsp 0"
     if rtl.include_dirs:
         yield f"-include_dirs {listed(rtl.include_dirs)}"
-    yield from (f"-verilog_define {word(macro)}" for macro in macros(rtl.defines))
+    defines = {**dsp48_defines(project.device, rtl.sources), **rtl.defines}
+    yield from (f"-verilog_define {word(macro)}" for macro in macros(defines))
     yield from (f"-generic {word(setting)}" for setting in macros(rtl.parameters))
