@@ -9,6 +9,7 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, T
 from ..client import Client, UnavailableError
 from ..jobs.api.answers import ALL_SET_ASIDE, NO_WORKER, Job, Sweep
 from ..jobs.stages.state import QUEUED, RUNNING, UNFINISHED
+from ..workers.runtime.worker import Worker
 from .output import note, notes
 
 _SHOWN = 50
@@ -19,8 +20,11 @@ _LISTING_S = 5
 PATIENCE_S = 300
 
 
-def follow(client: Client, sweep: Sweep, alone: bool) -> None:
-    """Returns when the sweep has finished. `alone` says that no other worker is going to turn up."""
+def follow(client: Client, sweep: Sweep, alone: bool, worker: Worker | None = None) -> None:
+    """Returns when the sweep has finished.
+
+    `worker` is the one in this process, and `alone` says that no other is going to turn up.
+    """
     total = sum(sweep.counts.values())
     columns = (BarColumn(), MofNCompleteColumn(), TimeElapsedColumn(), TextColumn("{task.description}", markup=False))
     said: set[str] = set()
@@ -31,7 +35,11 @@ def follow(client: Client, sweep: Sweep, alone: bool) -> None:
         while sweep.status in UNFINISHED:
             # Each look takes time from the tools on this machine, so they are frequent only when the end may be near.
             now = time.monotonic()
-            time.sleep(min(2, 0.1 + ((now - changed) / 100 if left <= _NEARLY_DONE else (now - started) / 10)))
+            pause_s = min(2, 0.1 + (now - started) / 10)
+            if worker and worker.wait_until_idle(pause_s):
+                changed = time.monotonic()
+            else:
+                time.sleep(min(2, 0.1 + (now - changed) / 100) if left <= _NEARLY_DONE else pause_s)
             try:
                 sweep = client.sweep(sweep.id, jobs=False)
                 due = sweep.status in UNFINISHED and now - listed > min(_LISTING_S, (now - started) / 2)

@@ -28,7 +28,7 @@ def wait_for(session: Session, sweep: Sweep, serving: bool = False) -> Sweep:
         note(f"Sweep {sweep.id}: {count} job{'' if count == 1 else 's'}.{watch}")
         if sweep.status in UNFINISHED or serving:
             session.start_worker(note)
-        follow(client, sweep, alone=session.worker is not None and not serving)
+        follow(client, sweep, alone=session.worker is not None and not serving, worker=session.worker)
     except BaseException as error:
         # A remote sweep outlives a lost connection. One that only this process would have run does not.
         if isinstance(error, KeyboardInterrupt) or session.worker:

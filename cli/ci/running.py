@@ -73,7 +73,7 @@ def _followed(session: Session, check: SweepCheck) -> SweepCheck:
                     if sweep_id != check.sweep:
                         note(f"{sweep.name}: sweep {sweep.id}.")
                     session.start_worker(note)
-                    follow(client, sweep, alone=session.worker is not None)
+                    follow(client, sweep, alone=session.worker is not None, worker=session.worker)
                 followed.add(sweep_id)
                 reached = time.monotonic()
             time.sleep(0.2)

@@ -1,5 +1,6 @@
 """Tools under the guard: none outlives its worker, its time or its memory."""
 
+import shlex
 import subprocess
 import sys
 import threading
@@ -13,6 +14,7 @@ from support.servers import alive, eventually
 SH = Tool("sh", ("sh",))
 # A grandchild in a session of its own, whose parent is gone: the kind that a process group does not reach.
 ESCAPE = "(setsid sleep 600 & echo $! > pid.new; mv pid.new pid)"
+GREEDY = [sys.executable, "-c", "import time; a = b'x' * 2**27; time.sleep(60)"]
 
 
 def escaped(folder):
@@ -46,6 +48,13 @@ def test_a_tool_does_not_see_the_workers_secrets(tmp_path, monkeypatch):
 
     assert "PATH=" in workspace.read("log")
     assert "secret" not in workspace.read("log").replace(str(tmp_path), "")
+
+
+def test_a_tool_has_no_input_and_dies_of_a_closed_pipe(tmp_path):
+    workspace = Workspace(tmp_path)
+
+    assert workspace.run(SH, ["-c", "cat; yes | head -1"], "log") == 0
+    assert workspace.read("log") == "y\n"
 
 
 def test_the_tree_dies_when_the_worker_is_killed(tmp_path):
@@ -82,12 +91,8 @@ def test_a_tool_that_ends_leaves_nothing_behind(tmp_path):
     ("limits", "command", "kind", "message"),
     [
         ({"time_limit_s": 0.3}, ["sleep", "600"], "timeout", "within 0.3 s"),
-        (
-            {"memory_mb": 50},
-            [sys.executable, "-c", "import time; a = b'x' * 2**27; time.sleep(60)"],
-            "infrastructure",
-            "50 MB",
-        ),
+        ({"memory_mb": 50}, GREEDY, "infrastructure", "50 MB"),
+        ({"memory_mb": 50}, ["sh", "-c", f"{shlex.join(GREEDY)}; true"], "infrastructure", "50 MB"),
         ({}, ["sh", "-c", "kill -9 $$"], "infrastructure", "by a signal"),
         ({}, ["no-such-program"], "infrastructure", "could not be started"),
     ],

@@ -51,6 +51,7 @@ class Worker:
         self._api, self._toolkit, self._options = WorkerClient(connection), toolkit, options
         self._lease_s = 30.0
         self._attempts: set[Attempt] = set()
+        self._attempt_ended = threading.Condition()
         self._slots: list[threading.Thread] = []
         self._resources = contextlib.ExitStack()
         self._scratch = machine.temporary_folder()
@@ -119,7 +120,16 @@ class Worker:
         try:
             return f"{lease.title}: {attempt.run(self._scratch, self.info.memory_mb, self._options.disk_mb)}"
         finally:
-            self._attempts.discard(attempt)
+            with self._attempt_ended:
+                self._attempts.discard(attempt)
+                self._attempt_ended.notify_all()
+
+    def wait_until_idle(self, longest_s: float) -> bool:
+        """Waits until no slot has a task, but at most so long. Returns whether any had one to begin with."""
+        with self._attempt_ended:
+            was_busy = bool(self._attempts)
+            self._attempt_ended.wait_for(lambda: not self._attempts, longest_s)
+        return was_busy
 
     def _stop(self) -> None:
         self._stopping.set()

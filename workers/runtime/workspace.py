@@ -8,7 +8,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -20,7 +20,7 @@ from .confinement import Reach
 
 # A tool sees only these, so that neither a worker's token nor a stray setting reaches it.
 _INHERITED = ("PATH", "HOME", "LD_LIBRARY_PATH", "SYSTEMROOT", "USERPROFILE", "LOCALAPPDATA", "SDKROOT")
-_POLL_S = 0.1
+_POLL_S = 0.25
 
 
 class StageError(Exception):
@@ -144,7 +144,7 @@ class Workspace:
         if tool.reach is not None and self.confines:
             program = confinement.command(reach.in_folder(self.folder, program[0], tool.reach), program, self.folder)
         limits = (str(self.memory_mb), str(self.disk_mb), str(self.folder.absolute()))
-        command = [sys.executable, "-P", guard.__file__, *limits, *program, *arguments]
+        command = [sys.executable, "-P", "-S", guard.__file__, *limits, *program, *arguments]
         decoder = codecs.getincrementaldecoder("utf-8")(errors="replace")
         # The guard has its own session, or a Ctrl-C would reach the tool first and look like a crash. Leaving this
         # block closes the guard's pipe and waits for it.
@@ -161,13 +161,16 @@ class Workspace:
                 start_new_session=True,
             ) as process,
         ):
+            # With a time-out, `process.wait` would poll, and so notice the end up to 50 ms late.
+            waiter = threading.Thread(target=process.wait, daemon=True)
+            waiter.start()
             while True:
-                with suppress(subprocess.TimeoutExpired):
-                    process.wait(_POLL_S)
+                waiter.join(_POLL_S)
+                status = process.returncode
                 if text := decoder.decode(tail.read()):
                     self.log(text)
-                if process.returncode is not None:
-                    return process.returncode
+                if status is not None:
+                    return status
                 self.check_running(tool.name)
 
 
