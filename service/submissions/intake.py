@@ -22,6 +22,7 @@ from ..queue.pipeline import advance, finish_job
 from ..queue.turns import next_turn
 from ..results.keys import identify
 from ..sources.gathering import gathered
+from .durations import guessed_seconds, longest_first
 from .new_job import job_row
 from .positions import Followers, followers_of, place_commits
 
@@ -42,6 +43,8 @@ class Submission:
     # The token whose limits apply, if that is not the submitter.
     charged_to: str | None = None
     followers: Followers = field(default_factory=dict)
+    # How long each job may take, by its id.
+    guessed_s: dict[str, float] = field(default_factory=dict)
 
 
 def new_id() -> str:
@@ -54,7 +57,9 @@ def prepare(service: Service, plan: SweepPlan, submitter: str) -> Submission:
     service.check_disk()
     specs, contents = gathered(service, plan.jobs)
     jobs = [job_row(new_id(), spec, plan, submitter, contents) for spec in specs]
-    return Submission(plan, submitter, jobs, contents, followers=followers_of(service.settings, plan.jobs, jobs))
+    guessed_s = {job.id: guessed_seconds(spec) for job, spec in zip(jobs, specs, strict=True)}
+    followers = followers_of(service.settings, plan.jobs, jobs)
+    return Submission(plan, submitter, jobs, contents, followers=followers, guessed_s=guessed_s)
 
 
 def submit(service: Service, submission: Submission, as_sweep: bool, key: str | None = None) -> str:
@@ -97,7 +102,8 @@ def queue(session: Session, service: Service, submission: Submission, sweep_id: 
     _check_uploads_remain(session, submission)
     workers = online_workers(session, service.settings)
     place_commits(session, jobs, submission.followers)
-    for turn, job in enumerate(jobs, next_turn(session, submitter, plan.priority)):
+    ordered = longest_first(session, jobs, submission.guessed_s)
+    for turn, job in enumerate(ordered, next_turn(session, submitter, plan.priority)):
         identify(job)
         job.turn, job.created_at, job.sweep_id = turn, now(session), sweep_id
         job.charged_to = submission.charged_to
