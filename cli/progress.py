@@ -78,8 +78,8 @@ def _unfinished(client: Client, sweep: Sweep) -> list[Job]:
 
 
 def _unserved(job: Job) -> bool:
-    # A placement that has lost its tools is restarted by the service, so it is only a matter of time.
-    return job.stage != "place" and (job.waiting or "").startswith((NO_WORKER, ALL_SET_ASIDE))
+    # A job that has lost the tools of its netlist is restarted by the service, so it is only a matter of time.
+    return job.stage not in ("place", "itemise") and (job.waiting or "").startswith((NO_WORKER, ALL_SET_ASIDE))
 
 
 def _say_once(line: str, said: set[str], prefix: str = "") -> None:

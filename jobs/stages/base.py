@@ -51,6 +51,8 @@ class Stage(ABC):
     # Stages run from the lowest position up, and those with the same one side by side.
     position: ClassVar[int]
     role: ClassVar[Role]
+    # It may start while an earlier stage that verifies is still running. If that fails, it is withdrawn from the job.
+    starts_early: ClassVar[bool] = False
     # Each has a field `stage`, whose only value tells it from the others.
     order: ClassVar[type[Order]]
     figures: ClassVar[type[Figures]]

@@ -28,6 +28,7 @@ class PlacementOrder(Order):
 
 class Place(RunStage):
     name, position = "place", 40
+    starts_early = True
     order = PlacementOrder
 
     def applies(self, job: JobState) -> bool:

@@ -26,6 +26,7 @@ class Task(Protocol):
     period_ns: float | None
     status: str
     finished_at: float | None
+    seconds: float | None
     identity: Document | None
     figures: Document | None
     failure: Document | None

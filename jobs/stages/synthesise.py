@@ -4,6 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
+from ..basics.blocks import optional
 from ..basics.caveats import Caveat
 from ..catalogue.devices import Device, Resources
 from ..catalogue.toolchains import DEFAULT_STRATEGY
@@ -26,6 +27,7 @@ class SynthesisOrder(Order):
     top: Top = CORE_TOP
     strategy: str = DEFAULT_STRATEGY
     area_by_module: bool = False
+    modules_only_s: int | None = optional(None, "Only the area by module is wanted, and within so many seconds.")
 
 
 class Synthesis(Figures):
@@ -39,17 +41,16 @@ class Synthesis(Figures):
 
 class Synthesise(Stage):
     name, position, role = "synthesise", 30, Role.MEASURES
+    starts_early = True
     order, figures = SynthesisOrder, Synthesis
 
     def applies(self, job: JobState) -> bool:
         return not job.spec.capabilities.implements
 
     def fields(self, job: JobState, task: Task) -> Fields:
-        spec = job.spec
-        files = {ELABORATED: on_common_ports(job)[ELABORATED]} if spec.design else job.sources
-        # It takes a second synthesis, so it is left out unless somebody is changing the RTL, or asks.
-        by_module = spec.capabilities.places and bool(spec.area_by_module or spec.design or job.branch)
-        return {"files": files, "top": elaborated_top(job), "area_by_module": by_module}
+        files = {ELABORATED: on_common_ports(job)[ELABORATED]} if job.spec.design else job.sources
+        # That is left to the stage `itemise`, whatever the spec says.
+        return {"files": files, "top": elaborated_top(job), "area_by_module": False}
 
     def products(self, job: JobState) -> tuple[str, ...]:
         return (NETLIST,) if job.spec.capabilities.places else ()

@@ -7,6 +7,7 @@ from sqlalchemy.orm import Session
 
 from ...jobs.api.answers import Artifact, LogChunk, Page, Stage
 from ...jobs.catalogue.devices import Resources
+from ...jobs.stages.itemise import ITEMISE
 from ...jobs.stages.placements import PathStep, counted_runs
 from ...jobs.stages.synthesise import SYNTHESISE
 from ..context import Service
@@ -47,7 +48,9 @@ def critical_path(session: Session, job: JobRow, seed: int) -> list[PathStep]:
 
 def modules(session: Session, job: JobRow, seed: int) -> dict[str, Resources]:
     """A seed's area by instance. The open flow's is from a synthesis apart, so it needs an entry to add up."""
-    run, synthesis = _counted_run(session, job, seed), job.task_of(SYNTHESISE.name)
+    run = _counted_run(session, job, seed)
+    # A job from before the stage `itemise` has them from its synthesis.
+    synthesis = job.task_of(ITEMISE.name) or job.task_of(SYNTHESISE.name)
     apart = synthesis and session.get_one(TaskRow, synthesis.origin_id).modules
     areas = {path: Resources(**area) for path, area in (apart or run.modules or {}).items()}
     if apart and run.figures:

@@ -21,11 +21,14 @@ from ..fleet.registry import check_compatible, check_owner, online_workers
 from ..settings import Settings
 from .locking import load_tasks
 from .orders import cache_key, order_for
-from .pipeline import advance, cached_tasks, may_be_cached, reuse
+from .pipeline import STORED_ROUTES, advance, cached_tasks, is_verifying, may_be_cached, reuse
 from .route_index import CLAIM_ORDER, ROUTE_COUNT, index_of, is_queued
 from .routing import why_unserved
 
 _log = logging.getLogger(__name__)
+
+# A session has this name when its claim has let other stages start.
+_QUEUED_MORE = "queued more"
 
 # All that a claim must know before it looks for a task, in one query.
 _CLAIMANT = select(
@@ -75,9 +78,10 @@ def _claim(service: Service, caller: Caller, worker_id: str, wanted: Claim) -> O
     while True:
         with service.database.write() as session:
             offer = _try_claim(session, service, caller, worker_id, wanted)
+        if offer is None or _QUEUED_MORE in session.info:
+            service.wakeups.ring()
         if offer is not None:
             return offer
-        service.wakeups.ring()
 
 
 def _try_claim(session: Session, service: Service, caller: Caller, worker_id: str, wanted: Claim) -> Offer | None:
@@ -122,6 +126,10 @@ def _try_claim(session: Session, service: Service, caller: Caller, worker_id: st
         task.job.status, task.job.started_at = RUNNING, task.job.started_at or now(session)
         if worker.failing:
             session.execute(update(WorkerRow).where(WorkerRow.id == worker_id).values(resting_until=task.due_at))
+        if is_verifying(task.shown):
+            session.info[STORED_ROUTES] = index.routes
+            advance(session, [task.job], [])
+            session.info[_QUEUED_MORE] = True
         _log.info(
             "claimed", extra={"job": task.job.id, "stage": task.name, "attempt": task.attempt, "worker": info.name}
         )

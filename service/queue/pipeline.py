@@ -6,14 +6,15 @@ from sqlalchemy import ColumnElement, bindparam, exists, select
 from sqlalchemy.orm import Session, selectinload
 
 from ...jobs.api.protocol import WorkerInfo
-from ...jobs.stages.base import Role, Share
+from ...jobs.stages.base import Role, Share, Stage
 from ...jobs.stages.implement import IMPLEMENT
 from ...jobs.stages.outcomes import METHOD
 from ...jobs.stages.progress import shown_wrong, steps_of
+from ...jobs.stages.registry import STAGES
 from ...jobs.stages.routes import Route
-from ...jobs.stages.state import CANCELLED, FAILED, QUEUED, SUCCEEDED, UNFINISHED, Document
+from ...jobs.stages.state import CANCELLED, FAILED, QUEUED, RUNNING, SUCCEEDED, UNFINISHED, Document, JobState, Task
 from ..database.connection import batches, insert_missing, now
-from ..database.tables import ArtifactRow, JobRow, RouteRow, TaskRow
+from ..database.tables import ArtifactRow, JobRow, RouteRow, TaskRow, withdrawn_round
 from ..results.keys import key_figures
 from ..results.summaries import touch
 from .orders import cache_key, is_cached, order_for
@@ -128,20 +129,49 @@ def _next_tasks(session: Session, job: JobRow) -> list[tuple[TaskRow, Route]]:
         cancel_tasks(session, job)
         finish_job(session, job, FAILED, failure)
         return []
-    if any(task.finished_at is None for task in state.tasks):
-        return []
+    # Whether a stage that verifies has been passed over, since it is running.
+    verifying = False
     for step in steps_of(state):
-        if due := [(stage, share) for stage in step for share in stage.shares(state)]:
-            routes = {stage: stage.route(state) for stage in step}
+        busy = {stage: tasks for stage in step if (tasks := _unfinished(state, stage))}
+        free = [stage for stage in step if stage not in busy and (stage.starts_early or not verifying)]
+        if due := [(stage, share) for stage in free for share in stage.shares(state)]:
+            routes = {stage: stage.route(state) for stage in dict(due)}
             return [(new_task(session, job, stage.name, share, routes[stage]), routes[stage]) for stage, share in due]
-        for stage in step:
-            tasks = state.tasks_of(stage.name)
-            # One seed that finishes is enough for figures.
-            if stage.role is not Role.OPTIONAL and not any(task.status == SUCCEEDED for task in tasks):
-                finish_job(session, job, FAILED, tasks[0].failure)
+        if busy:
+            if not all(is_verifying(task) for tasks in busy.values() for task in tasks):
                 return []
-    finish_job(session, job, SUCCEEDED)
+            verifying = True
+        elif lacking := next((stage for stage in step if _lacks(state, stage)), None):
+            # The job waits for the verdict, so that how it ends does not depend on which stage was quicker.
+            if not verifying:
+                _fail(session, job, lacking)
+            return []
+    if not verifying:
+        finish_job(session, job, SUCCEEDED)
     return []
+
+
+def is_verifying(task: Task) -> bool:
+    """Whether it lets the stages that start early go ahead. One that no worker takes must not, or they run in vain."""
+    return task.status == RUNNING and STAGES[task.stage].role is Role.VERIFIES
+
+
+def _unfinished(job: JobState, stage: Stage) -> list[Task]:
+    return [task for task in job.tasks_of(stage.name) if task.finished_at is None]
+
+
+def _lacks(job: JobState, stage: Stage) -> bool:
+    """Whether the job cannot go on for want of this stage. One seed that finishes is enough for figures."""
+    return stage.role is not Role.OPTIONAL and not any(task.status == SUCCEEDED for task in job.tasks_of(stage.name))
+
+
+def _fail(session: Session, job: JobRow, stage: Stage) -> None:
+    """Ends the job with the stage's failure, as if nothing after that stage had been started."""
+    cancel_tasks(session, job)
+    for task in job.current_tasks:
+        if STAGES[task.stage].starts_early and STAGES[task.stage].position > stage.position:
+            task.round = withdrawn_round(job.round)
+    finish_job(session, job, FAILED, job.tasks_of(stage.name)[0].failure)
 
 
 def new_task(session: Session, job: JobRow, stage: str, share: Share, route: Route) -> TaskRow:

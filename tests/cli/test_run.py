@@ -89,7 +89,6 @@ def test_ctrl_c_leaves_no_tool_and_the_next_run_goes_on(tmp_path):
     again = montbench("run", path, home=tmp_path)
 
     assert "succeeded" in again.stdout
-    assert " simulate " not in again.stderr
     assert "synthesise" not in again.stderr
 
 
@@ -107,7 +106,7 @@ def test_a_killed_service_finishes_its_sweep_at_the_next_start(tmp_path):
         (job,) = client.wait(sweep, timeout=300).jobs
         attempts = {stage.name: stage.attempts for stage in client.stages(job.id)}
         assert [run.status for run in job.runs] == ["succeeded"] * 3
-        assert (attempts["simulate"], attempts["synthesise"], max(attempts.values())) == (1, 1, 2)
+        assert (attempts["synthesise"], max(attempts.values())) == (1, 2)
     assert list(tmp_path.glob("montbench-worker-*")) == []
 
 

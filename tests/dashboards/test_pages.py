@@ -134,7 +134,7 @@ def test_the_area_by_module_is_measured_on_request_and_adds_up(page, sqlite_site
     rows = page.locator("section", has=page.get_by_role("heading", name="Area by module")).locator("tbody tr")
     expect(rows).to_contain_text([re.compile(r"top\.row\s+230"), re.compile(r"top\s+90"), re.compile(r"\)\s+-20")])
     newest = next(sqlite_site.client.jobs())
-    assert [stage.name for stage in sqlite_site.client.stages(newest.id) if not stage.cached] == ["synthesise"]
+    assert [stage.name for stage in sqlite_site.client.stages(newest.id) if not stage.cached] == ["itemise"]
 
 
 def test_a_trend_marks_new_tools_and_leads_to_a_cause_that_can_be_accepted(page, tmp_path):

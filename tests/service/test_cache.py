@@ -30,8 +30,7 @@ def test_only_the_stages_whose_inputs_changed_run_again(site, monkeypatch):
 
     assert stages_run(site, hand) == everything
     assert stages_run(site, hand, priority=3) == []
-    # The area by module is made with the netlist, which stays the same.
-    assert stages_run(site, hand, branch="main") == ["synthesise"]
+    assert stages_run(site, hand, branch="main") == ["itemise"]
     assert stages_run(site, hand, area_by_module=True) == []
     assert stages_run(site, hand, seeds=2) == ["place-2"]
     assert stages_run(site, hand, modulus="p256") == ["simulate", "resimulate"]
@@ -44,6 +43,24 @@ def test_only_the_stages_whose_inputs_changed_run_again(site, monkeypatch):
     assert stages_run(site, hand) == ["synthesise", "place-1"]
     monkeypatch.setattr(orders, "METHOD", orders.METHOD + 1)
     assert stages_run(site, hand) == everything
+
+
+def test_a_job_without_area_by_module_takes_the_synthesis_of_one_with_it(sqlite_site):
+    hand = sqlite_site.hand()
+
+    assert stages_run(sqlite_site, hand, area_by_module=True)[1:3] == ["synthesise", "itemise"]
+    assert stages_run(sqlite_site, hand) == []
+
+
+def test_a_job_keeps_its_figures_when_its_area_by_module_fails(sqlite_site):
+    hand, job = sqlite_site.hand(), sqlite_site.client.submit_job(JOB | {"area_by_module": True})
+    hand.do(2)
+
+    hand.finish(hand.claim(), failure=Failure(kind="tool", message="No."))
+    hand.do()
+
+    done = sqlite_site.client.job(job.id)
+    assert (done.status, done.metrics.fmax_mhz, done.caveats) == ("succeeded", 101, [])
 
 
 def test_equal_jobs_that_were_queued_together_run_once(site):

@@ -74,4 +74,4 @@ def test_a_design_that_is_not_verified_has_no_such_check(sqlite_site, tmp_path):
     hand = sqlite_site.hand()
     sqlite_site.client.submit_job(sqlite_site.client.upload_designs({"design": DESIGN, "seeds": 1}, tmp_path))
 
-    assert [lease.order.stage for lease in hand.do(9)] == ["elaborate", "synthesise", "place"]
+    assert [lease.title.partition(":")[0] for lease in hand.do(9)] == ["elaborate", "synthesise", "itemise", "place-1"]

@@ -37,9 +37,9 @@ def test_health_and_metrics(site):
     samples = {(sample.name, *sample.labels.values()): sample.value for family in families for sample in family.samples}
     assert {
         ("montbench_jobs", "succeeded"): 1,
-        ("montbench_jobs", "queued"): 1,
-        ("montbench_tasks_queued", "cxxrtl"): 1,
-        ("montbench_tasks_running", "cxxrtl"): 1,
+        ("montbench_jobs", "queued"): 2,
+        ("montbench_tasks_queued", "cxxrtl"): 2,
+        ("montbench_tasks_running", "nextpnr"): 1,
         ("montbench_tasks_unserved",): 1,
         ("montbench_workers", "online"): 1,
         ("montbench_worker_faults_total", hand.id, "hand"): 1,

@@ -69,6 +69,8 @@ def test_an_expired_lease_goes_to_another_worker_and_the_first_is_fenced(open_si
     frozen, other = site.hand(), site.hand()
     job = site.client.submit_job(JOB)
     stale = frozen.claim()
+    # Its synthesis and its placement do not wait for it.
+    other.do(2)
 
     fresh = eventually(other.claim)
 

@@ -77,8 +77,8 @@ def test_a_task_that_ran_out_of_memory_goes_to_a_worker_with_more(site):
     small.finish(small.claim(), failure=Failure(kind="infrastructure", message="No room.", details={"memory_mb": 1000}))
 
     eventually(lambda: site.client.job(job.id).waiting is None)
-    assert small.claim() is None
-    assert large.claim().attempt == 2
+    assert [lease.order.stage for lease in small.do()] == ["synthesise"]
+    assert eventually(large.claim).attempt == 2
 
 
 def test_a_tool_at_its_limit_waits_while_other_work_goes_on(open_site):

@@ -167,9 +167,11 @@ def test_area_is_given_by_instance_and_the_path_by_the_names_of_the_rtl(device, 
 
     workspace, top = elaborated(tmp_path, verilog)
     common = {"device": find_device(device), "top": top}
-    order = SynthesisOrder(files={ELABORATED: DIGEST}, hard_multipliers=True, area_by_module=True, **common)
+    order = SynthesisOrder(files={ELABORATED: DIGEST}, hard_multipliers=True, **common)
 
-    areas = OpenFlow().run(workspace, order).modules
+    areas = OpenFlow().run(workspace, order.model_copy(update={"area_by_module": True, "modules_only_s": 180})).modules
+    assert not workspace.products
+    OpenFlow().run(workspace, order)
     figures = OpenFlow().run(workspace, PlacementOrder(files={}, seed=1, target_mhz=None, **common))
 
     assert (areas["both.low"].luts, areas["both.high"].luts, areas["timer"].ffs) == (2, 7, 48)

@@ -64,20 +64,34 @@ def test_a_worker_that_stops_kills_its_tool_and_hands_the_task_back(site):
     assert site.client.job(job.id).status == "running"
 
 
-def test_a_drained_worker_finishes_its_task_and_takes_no_other(site):
-    started, release = threading.Event(), threading.Event()
-    worker = site.worker(lambda *_: (started.set(), release.wait(60), None)[-1], slots=2)
+def test_a_drained_worker_finishes_its_tasks_and_takes_no_other(site):
+    started, release = threading.Barrier(3), threading.Event()
+    worker = site.worker(lambda *_: (started.wait(60), release.wait(60), None)[-1], slots=3)
     job = site.client.submit_job(JOB)
-    assert started.wait(60)
+    started.wait(60)
 
     assert site.client.drain_worker(worker.id).status == "draining"
     release.set()
     worker.wait()
 
-    assert [(stage.name, stage.status) for stage in site.client.stages(job.id)] == [
-        ("simulate", "succeeded"),
-        ("synthesise", "queued"),
-    ]
+    assert {stage.name: stage.status for stage in site.client.stages(job.id)} == {
+        "simulate": "succeeded",
+        "synthesise": "succeeded",
+        "resimulate": "queued",
+        "place-1": "queued",
+    }
+
+
+def test_whoever_waits_for_a_worker_is_woken_when_its_last_task_ends(sqlite_site):
+    started, release = threading.Event(), threading.Event()
+    worker = sqlite_site.worker(lambda *_: (started.set(), release.wait(60), None)[-1])
+    assert not worker.wait_until_idle(600)
+    sqlite_site.client.submit_job(JOB)
+    assert started.wait(60)
+    threading.Timer(0.1, release.set).start()
+
+    assert worker.wait_until_idle(600)
+    assert release.is_set()
 
 
 @pytest.mark.parametrize(("limits", "most"), [({}, 3), ({"nextpnr": 1}, 1)])

@@ -69,14 +69,20 @@ class OpenFlow(Runner):
         open_tool("yosys").warm(progress)
 
     def run(self, workspace: Workspace, order: SynthesisOrder | PlacementOrder) -> Synthesis | Placement:
-        return self.synthesise(workspace, order) if isinstance(order, SynthesisOrder) else self.place(workspace, order)
+        if isinstance(order, PlacementOrder):
+            return self.place(workspace, order)
+        if order.modules_only_s:
+            unknown = dict.fromkeys(dict(Resources()), "Only the area by module was asked for.")
+            modules = _area_by_module(workspace, order, order.modules_only_s)
+            return Synthesis(cells=Resources(), unknown=unknown, modules=modules)
+        return self.synthesise(workspace, order)
 
     def synthesise(self, workspace: Workspace, order: SynthesisOrder) -> Synthesis:
         family, top = FAMILIES[order.device.family], order.top
         workspace.write({"wrapper.v": self._wrapper(top, family)})
         workspace.keep("wrapper.v")
         workspace.hand_on(NETLIST)
-        options = map_design(workspace, order, _wrapping_script(is_design=ELABORATED in order.files))
+        map_design(workspace, order, _wrapping_script(is_design=ELABORATED in order.files))
         cells = steps.counted_cells(workspace)
         refuse_pads(cells, family)
         unweighted = steps.unweighted(cells, family.unweighted, family.resource_of)
@@ -90,8 +96,9 @@ class OpenFlow(Runner):
             move_off_pins(wrapped)
             synthesis.caveats += check_ports(wrapped, top, synthesis, f"{INSTANCE}.")
             workspace.write({NETLIST: json.dumps(netlist)})
+        # A service that has no stage `itemise` asks for both at once.
         if order.area_by_module:
-            synthesis.modules = _area_by_module(workspace, order, options)
+            synthesis.modules = _area_by_module(workspace, order, 120 + 4 * (time.monotonic() - workspace.started))
         return synthesis
 
     def place(self, workspace: Workspace, order: PlacementOrder) -> Placement:
@@ -127,30 +134,34 @@ class OpenFlow(Runner):
         return figures
 
 
-def map_design(workspace: Workspace, order: SynthesisOrder, then: Sequence[str]) -> list[str]:
-    """Synthesises for a Lattice part and goes on with the commands. Returns the options that the design needed."""
+def map_design(
+    workspace: Workspace,
+    order: SynthesisOrder,
+    then: Sequence[str],
+    options: Sequence[str] = (),
+    name: str = "synthesis",
+) -> None:
+    """Synthesises for a Lattice part and goes on with the commands. `name` is that of the script and the log."""
 
-    def attempt(*options: str) -> list[str]:
-        script = steps.synthesis_script(order.files, order.top.module, order.device, order.strategy, options)
-        steps.run_yosys(workspace, [*script, *then])
-        return list(options)
+    def attempt(*needed: str) -> None:
+        script = steps.synthesis_script(
+            order.files, order.top.module, order.device, order.strategy, [*needed, *options]
+        )
+        steps.run_yosys(workspace, [*script, *then], name)
 
     try:
-        return attempt()
+        attempt()
     except steps.LatchError:
         if ELABORATED not in order.files:
             raise
-    return attempt(steps.ALLOW_LATCHES)
+        attempt(steps.ALLOW_LATCHES)
 
 
-def _area_by_module(workspace: Workspace, order: SynthesisOrder, options: list[str]) -> dict[str, Resources]:
+def _area_by_module(workspace: Workspace, order: SynthesisOrder, limit_s: float) -> dict[str, Resources]:
     """The area of each instance. There is none where the design builds only when it is flat."""
-    script = steps.synthesis_script(
-        order.files, order.top.module, order.device, order.strategy, [*options, _KEEP_HIERARCHY]
-    )
-    limit_s = min(workspace.time_limit_s, 120 + 4 * (time.monotonic() - workspace.started))
+    limited = replace(workspace, time_limit_s=min(workspace.time_limit_s, limit_s))
     try:
-        steps.run_yosys(replace(workspace, time_limit_s=limit_s), [*script, "write_json hierarchy.json"], "hierarchy")
+        map_design(limited, order, ["write_json hierarchy.json"], [_KEEP_HIERARCHY], "hierarchy")
         netlist = json.loads(workspace.read("hierarchy.json"))
     except StageError as error:
         workspace.log(f"There is no area by module. {error}\n")
