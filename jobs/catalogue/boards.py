@@ -84,7 +84,7 @@ class AttachedBoard(BaseModel, frozen=True):
 
 @cache
 def boards() -> dict[str, Board]:
-    entries = yaml.safe_load(Path(__file__).with_name("boards.yaml").read_text(encoding="utf-8"))
+    entries = yaml.load(Path(__file__).with_name("boards.yaml").read_text(encoding="utf-8"), yaml.CSafeLoader)
     return {name: read_board("", {"name": name} | entry) for name, entry in entries.items()}
 
 

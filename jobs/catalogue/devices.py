@@ -82,7 +82,7 @@ class Device(BaseModel, frozen=True):
 
 @cache
 def _data() -> dict[str, Any]:
-    return yaml.safe_load(Path(__file__).with_name("devices.yaml").read_text(encoding="utf-8"))
+    return yaml.load(Path(__file__).with_name("devices.yaml").read_text(encoding="utf-8"), yaml.CSafeLoader)
 
 
 @cache

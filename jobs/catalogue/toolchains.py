@@ -38,5 +38,5 @@ class Capabilities(BaseModel, frozen=True, extra="forbid"):
 
 @cache
 def toolchains() -> dict[str, Capabilities]:
-    entries = yaml.safe_load(Path(__file__).with_name("toolchains.yaml").read_text(encoding="utf-8"))
+    entries = yaml.load(Path(__file__).with_name("toolchains.yaml").read_text(encoding="utf-8"), yaml.CSafeLoader)
     return {name: Capabilities.model_validate(entry) for name, entry in entries.items()}

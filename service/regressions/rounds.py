@@ -32,9 +32,13 @@ _log = logging.getLogger(__name__)
 PAUSE_S = 0.25
 # The seeds that a check adds are tied to its tools' versions, which no worker may have any more.
 _PATIENCE_S = 24 * 3600
+_ANY_RUNNING = select(CheckRow.serial).where(CheckRow.status == RUNNING).limit(1)
 
 
 def judge_checks(service: Service) -> None:
+    # Mostly there is none, and this takes less of the tools' time than a session does.
+    if not service.database.one_row(_ANY_RUNNING, {}):
+        return
     with service.database.read() as session:
         running = session.scalars(select(CheckRow).where(CheckRow.status == RUNNING).order_by(CheckRow.serial)).all()
         ready = [check.serial for check in running if not _unfinished(session, jobs_of(check))]
