@@ -51,11 +51,15 @@ module mb_mul_diagonals #(
       localparam INNER = (1 << $clog2(COUNT)) / 2;
       // The outer diagonals are zero below this bit.
       localparam START = SIDE * ((FIRST + INNER + 1) / 2);
+      // The sum is zero from this bit of its high part up.
+      localparam REACH = W + SIDE * (TILES - (FIRST + 1) / 2) + $clog2(COUNT) - LOW;
+      localparam END   = REACH < HIGH ? REACH : HIGH;
 
       /* verilator lint_off UNUSEDSIGNAL */
       wire [2*W-1:0]  inner, early, outer;
       /* verilator lint_on UNUSEDSIGNAL */
       reg  [LOW:0]    low_q;
+      wire [END-1:0]  high;
       reg  [HIGH-1:0] high_q;
 
       mb_mul_diagonals #(.W(W), .LOW(LOW), .TILES(TILES), .FIRST(FIRST), .COUNT(INNER)) u_inner (
@@ -68,9 +72,14 @@ module mb_mul_diagonals #(
         .clk_i(clk_i), .clear_i(1'b0), .d_i(early), .q_o(outer)
       );
 
+      mb_add #(.W(END)) u_high (
+        .a_i(inner[LOW +: END]), .a_en_i(1'b1), .b_i(outer[LOW +: END]), .b_en_i(1'b1), .carry_i(low_q[LOW]), .sum_o(high)
+      );
+
       always @(posedge clk_i) begin
-        low_q  <= {{1'b0, inner[LOW-1:START]} + {1'b0, outer[LOW-1:START]}, inner[START-1:0]};
-        high_q <= inner[LOW +: HIGH] + outer[LOW +: HIGH] + {{HIGH-1{1'b0}}, low_q[LOW]};
+        low_q           <= {{1'b0, inner[LOW-1:START]} + {1'b0, outer[LOW-1:START]}, inner[START-1:0]};
+        high_q          <= {HIGH{1'b0}};
+        high_q[END-1:0] <= high;
       end
 
       assign {high_o, low_o} = {high_q, low_q[LOW-1:0]};

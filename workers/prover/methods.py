@@ -9,7 +9,7 @@ from .files import Method, Outcome
 from .search.aiming import aimed_cases
 from .search.counterexamples import suspects
 from .search.descent import Search
-from .search.lut_multipliers import prove_product
+from .search.lut_multipliers import prove_pipelined_product, prove_product
 from .search.montgomery import StuckError, derive
 from .search.reducers import prove_reducer
 from .search.samples import Samples
@@ -49,7 +49,7 @@ def decide(netlist: Json, contract: Contract, report: Callable[[Outcome], None] 
         circuit, modules = Circuit(), netlist["modules"]
         operands = operands_in(circuit, contract)
         multipliers = proved_multipliers(modules, prove_product)
-        pipelines = proved_pipelines(modules, multipliers, prove_product)
+        pipelines = proved_pipelines(modules, multipliers, prove_pipelined_product)
         top = with_products(modules[TOP], pipelines)
         unrolled = unroll(Machine(circuit, top, multipliers, 0 if contract.adapted else UNKNOWN), operands)
         report(known := Outcome(constant_time=True, pause=unrolled.pause))

@@ -20,6 +20,7 @@ from .paired import Paired
 SYSTOLIC_K = range(8, 33)
 # The clocks from one element to the next.
 _SKEW = 7
+_DSP48_K = 17
 
 _PORT = Parameter(
     "port",
@@ -75,8 +76,9 @@ def _build(config: Config) -> Core:
     else:
         elements = multipliers // 2
         module, size, cycles = "mb_swift", {"ELEMENTS": elements}, shape.cycles(elements)
-        # The four sums of each element.
-        demand = Demand(multipliers=(Multipliers(multipliers, k, k),), flip_flops=4 * k * elements)
+        # The sums of each element that are not inside a DSP.
+        sums = 2 if options["DSP48"] else 4
+        demand = Demand(multipliers=(Multipliers(multipliers, k, k),), flip_flops=sums * k * elements)
     return Core(
         module=module,
         parameters={"N": config.n_bits, "K": k, **size, "HARD": config.hard, **chosen},
@@ -94,10 +96,12 @@ def _build(config: Config) -> Core:
 
 def _refuse(config: Config) -> str | None:
     multipliers, most = config.number("multipliers"), _Shape.of(config).most_multipliers
+    if _MAPPING.value_in(config) == "dsp48" and (config.k != _DSP48_K or multipliers == 1):
+        return f"mapping=dsp48 needs k={_DSP48_K}, by which a DSP48 shifts its sum, and two multipliers or more"
     if config.k > WORD_BITS and _PORT.value_in(config) == "words":
         return f"port=words takes digits of up to {WORD_BITS} bits"
     if multipliers == 1:
-        return "mapping=dsp48 needs two multipliers or more" if _MAPPING.value_in(config) == "dsp48" else None
+        return None
     if multipliers % 2:
         return "multipliers must be 1 or an even number, since each element has two"
     if config.k not in SYSTOLIC_K:

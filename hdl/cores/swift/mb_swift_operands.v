@@ -1,14 +1,14 @@
 // swift's four stores, and the port that fills them from the bus and sends the result: mb_swift_port, or with WORD_PORT
 // mb_swift_word_port.
 //
-// X and Y have their digit i at address i + 1, and p at i + P_FIRST. The constant is at address 0 of Y. T takes t_i with
-// each t_we_i, at addr_o, which sync_i sets to 0. Each store answers as mb_swift_store does.
+// X, Y and p have their digit i at address i + 1, and the constant is at address 0 of Y. With PAIRED, p lies one address
+// lower, the constant is in X, and T has one more digit. T takes t_i with each t_we_i,
+// at addr_o, which sync_i sets to 0. Each store answers as mb_swift_store does.
 module mb_swift_operands #(
   parameter K         = 18,
   parameter DIGITS    = 15,
   parameter WORDS     = 9,
-  parameter P_FIRST   = 1,
-  parameter T_LAST    = DIGITS,
+  parameter PAIRED    = 0,
   parameter LEVELS    = 0,
   parameter ADDR      = 4,
   parameter WORD_PORT = 0
@@ -57,7 +57,7 @@ module mb_swift_operands #(
 
   generate
     if (WORD_PORT != 0) begin : gen_words
-      mb_swift_word_port #(.K(K), .DIGITS(DIGITS), .WORDS(WORDS), .P_FIRST(P_FIRST), .ADDR(ADDR)) u_port (
+      mb_swift_word_port #(.K(K), .DIGITS(DIGITS), .WORDS(WORDS), .PAIRED(PAIRED), .ADDR(ADDR)) u_port (
         .clk_i(clk_i), .rst_i(rst_i),
         .in_valid_i(in_valid_i), .in_ready_o(in_ready_o), .in_sel_i(in_sel_i), .in_data_i(in_data_i),
         .out_valid_o(out_valid_o), .out_ready_i(out_ready_i), .out_data_o(out_data_o),
@@ -67,7 +67,7 @@ module mb_swift_operands #(
       );
       assign fetch_o = 1'b0;
     end else begin : gen_serial
-      mb_swift_port #(.K(K), .DIGITS(DIGITS), .WORDS(WORDS), .P_FIRST(P_FIRST), .READ(2 + LEVELS), .ADDR(ADDR)) u_port (
+      mb_swift_port #(.K(K), .DIGITS(DIGITS), .WORDS(WORDS), .PAIRED(PAIRED), .READ(2 + LEVELS), .ADDR(ADDR)) u_port (
         .clk_i(clk_i), .rst_i(rst_i),
         .in_valid_i(in_valid_i), .in_ready_o(in_ready_o), .in_sel_i(in_sel_i), .in_data_i(in_data_i),
         .out_valid_o(out_valid_o), .out_ready_i(out_ready_i), .out_data_o(out_data_o),
@@ -79,16 +79,16 @@ module mb_swift_operands #(
     end
   endgenerate
 
-  mb_swift_store #(.K(K), .FIRST(1), .LAST(DIGITS), .LEVELS(LEVELS), .ADDR(ADDR)) u_x (
+  mb_swift_store #(.K(K), .FIRST(1 - PAIRED), .LAST(DIGITS), .LEVELS(LEVELS), .ADDR(ADDR)) u_x (
     .clk_i(clk_i), .we_i(x_we), .waddr_i(addr_o), .wdata_i(caught_o), .re_i(x_re_i), .raddr_i(x_addr_i), .rdata_o(x_o)
   );
-  mb_swift_store #(.K(K), .FIRST(0), .LAST(DIGITS), .LEVELS(LEVELS), .ADDR(ADDR)) u_y (
+  mb_swift_store #(.K(K), .FIRST(PAIRED), .LAST(DIGITS), .LEVELS(LEVELS), .ADDR(ADDR)) u_y (
     .clk_i(clk_i), .we_i(y_we), .waddr_i(addr_o), .wdata_i(caught_o), .re_i(y_re_i), .raddr_i(y_addr_i), .rdata_o(y_o)
   );
-  mb_swift_store #(.K(K), .FIRST(P_FIRST), .LAST(P_FIRST + DIGITS - 1), .LEVELS(LEVELS), .ADDR(ADDR)) u_p (
+  mb_swift_store #(.K(K), .FIRST(1 - PAIRED), .LAST(DIGITS - PAIRED), .LEVELS(LEVELS), .ADDR(ADDR)) u_p (
     .clk_i(clk_i), .we_i(p_we), .waddr_i(addr_o), .wdata_i(caught_o), .re_i(p_re_i), .raddr_i(p_addr_i), .rdata_o(p_o)
   );
-  mb_swift_store #(.K(K), .FIRST(0), .LAST(T_LAST), .LEVELS(LEVELS), .ADDR(ADDR)) u_t (
+  mb_swift_store #(.K(K), .FIRST(0), .LAST(DIGITS + PAIRED), .LEVELS(LEVELS), .ADDR(ADDR)) u_t (
     .clk_i(clk_i), .we_i(t_we_i), .waddr_i(addr_o), .wdata_i(t_i), .re_i(t_re_i), .raddr_i(t_addr_i), .rdata_o(t_o)
   );
 endmodule

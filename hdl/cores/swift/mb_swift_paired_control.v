@@ -19,9 +19,11 @@
 module mb_swift_paired_control #(
   parameter DIGITS  = 14,
   parameter PERIOD  = 18,
-  // The clocks from a store's address to its digit, and from there to the low half of its product.
+  // The clocks from a store's address to its digit; by which X and p go ahead of Y; and from a digit of Y to the low half
+  // of its product.
   parameter READ    = 2,
-  parameter PRODUCT = 6,
+  parameter LEAD    = 1,
+  parameter PRODUCT = 5,
   parameter ADDR    = 4
 ) (
   input  wire            clk_i,
@@ -31,20 +33,21 @@ module mb_swift_paired_control #(
   output reg             busy_o,
   output reg             done_o,
 
-  // The stores. X[i] is at address i + 1, and p[j] and Y[j-1] at address j. After a product, fetch_i reads T in turn.
+  // The stores. X[i] is at address i + 1 and p' at 0; p[j] and Y[j-1] are at address j. After a product, fetch_i reads
+  // the digits of T in turn.
   output reg  [ADDR-1:0] x_addr_o,
   output wire            x_re_o,
-  output reg  [ADDR-1:0] addr_o,
-  output wire            y_re_o,
+  output reg  [ADDR-1:0] p_addr_o,
   output wire            p_re_o,
+  output wire [ADDR-1:0] y_addr_o,
   input  wire            fetch_i,
   output reg  [ADDR-1:0] t_addr_o,
   output wire            t_re_o,
 
-  // The factors.
+  // The second factor has T[0] in place of q with quotient_o.
   output wire            quotient_o,
+  output reg             q_clear_o,
   output reg             q_load_o,
-  output wire            q_en_o,
 
   // For mb_swift_paired_sum.
   output wire            t_top_o,
@@ -53,7 +56,7 @@ module mb_swift_paired_control #(
   output reg             d_load_o,
   output wire            d_add_o,
   output wire            skips_o,
-  output wire            ends_o,
+  output reg             carries_o,
 
   // Its digits: T[0] in the clock after sync_o, each with t_we_o, and those of the result also with result_o.
   output wire            sync_o,
@@ -62,8 +65,8 @@ module mb_swift_paired_control #(
   output wire            result_o
 );
   localparam HELD = PERIOD - 1, PAIR = PERIOD - 2, QUOTIENT = HELD - PRODUCT - 1;
-  // The stages of a slot, in clocks after it has addressed X, Y and p.
-  localparam FETCH_T = PRODUCT - 1, LOW = READ + PRODUCT, DIGIT = LOW + 3;
+  // The stages of a slot, in clocks after it has addressed X and p.
+  localparam FACTOR = READ + LEAD, LOW = FACTOR + PRODUCT, FETCH_T = LOW - 1 - READ, DIGIT = LOW + 3;
 
   localparam integer X_LAST = DIGITS + 1;
 
@@ -88,7 +91,7 @@ module mb_swift_paired_control #(
   localparam [PERIOD-1:0] PRODUCTS = span(0, DIGITS), PAIRED = span(1, DIGITS), COLUMNS = ~only(QUOTIENT);
 
   reg  [PERIOD-1:0] token_q;
-  reg  [ADDR-1:0]   column_q;
+  reg  [ADDR-1:0]   column_q, row_q;
   reg               later_q, last_row_q, ending_q;
   wire              t_wanted;
 
@@ -105,34 +108,32 @@ module mb_swift_paired_control #(
     else if (token_q[tap(HELD, -1)])      column_q <= 0;
     else if (!token_q[tap(QUOTIENT, -1)]) column_q <= column_q + 1'b1;
 
-    if (token_q[tap(QUOTIENT, -1)]) addr_o <= 0;
-    else                            addr_o <= token_q[tap(PAIR, -1)] ? x_addr_o : column_q;
+    if (!busy_o)                     row_q <= 1;
+    else if (token_q[tap(PAIR, -1)]) row_q <= row_q + 1'b1;
 
-    if (!busy_o)                    x_addr_o <= 1;
-    else if (token_q[tap(PAIR, 0)]) x_addr_o <= x_addr_o + 1'b1;
+    // p and Y are zero at the last address.
+    if (token_q[tap(QUOTIENT, -1)] || token_q[tap(HELD, -1)]) p_addr_o <= {ADDR{1'b1}};
+    else                                                      p_addr_o <= token_q[tap(PAIR, -1)] ? row_q : column_q;
+
+    x_addr_o <= token_q[tap(QUOTIENT, -1)] ? {ADDR{1'b0}} : row_q;
 
     if (busy_o ? token_q[tap(HELD, FETCH_T)] : done_o)            t_addr_o <= 0;
     else if (busy_o ? !token_q[tap(QUOTIENT, FETCH_T)] : fetch_i) t_addr_o <= t_addr_o + 1'b1;
 
-    last_row_q <= x_addr_o == X_LAST[ADDR-1:0];
-    later_q    <= busy_o && (token_q[tap(PAIR, -2)] ? !last_row_q : later_q);
+    last_row_q <= row_q == X_LAST[ADDR-1:0];
+    later_q    <= busy_o && (token_q[tap(PAIR, -1)] ? !last_row_q : later_q);
     ending_q   <= busy_o && !top && (ending_q || (token_q[tap(0, DIGIT - 1)] && last_row_q));
+    q_clear_o  <= token_q[tap(PAIR, FACTOR - 2)] || !busy_o;
     q_load_o   <= token_q[tap(QUOTIENT, LOW - 1)] && later_q;
+    carries_o  <= !token_q[tap(0, LOW + 1)];
     d_load_o   <= token_q[tap(PAIR, LOW - 1)] || token_q[tap(HELD, LOW - 1)];
     catch_o    <= ending_q && !top || token_q[tap(1, DIGIT - 1)] && busy_o;
   end
 
-  mb_swift_paired_flag #(.PERIOD(PERIOD), .HIGH(PAIRED & COLUMNS | only(HELD)), .STAGE(0)) u_x_re (
-    .clk_i(clk_i), .enable_i(busy_o), .token_i(token_q), .flag_o(x_re_o)
-  );
-  mb_swift_paired_flag #(.PERIOD(PERIOD), .HIGH(~only(0) & ~only(HELD)), .STAGE(0)) u_y_re (
-    .clk_i(clk_i), .enable_i(busy_o), .token_i(token_q), .flag_o(y_re_o)
-  );
-  mb_swift_paired_flag #(.PERIOD(PERIOD), .HIGH(span(0, DIGITS - 1) | only(PAIR)), .STAGE(0)) u_p_re (
-    .clk_i(clk_i), .enable_i(later_q), .token_i(token_q), .flag_o(p_re_o)
-  );
-  mb_swift_paired_flag #(.PERIOD(PERIOD), .HIGH(COLUMNS & ~only(PAIR)), .STAGE(READ)) u_q_en (
-    .clk_i(clk_i), .enable_i(busy_o), .token_i(token_q), .flag_o(q_en_o)
+  mb_delay #(.WIDTH(ADDR), .DEPTH(LEAD)) u_y_addr (.clk_i(clk_i), .clear_i(1'b0), .d_i(p_addr_o), .q_o(y_addr_o));
+
+  mb_swift_paired_flag #(.PERIOD(PERIOD), .HIGH(~only(0) & ~only(PAIR)), .STAGE(0)) u_x_re (
+    .clk_i(clk_i), .enable_i(busy_o && !ending_q), .token_i(token_q), .flag_o(x_re_o)
   );
   mb_swift_paired_flag #(.PERIOD(PERIOD), .HIGH(span(0, DIGITS + 1)), .STAGE(FETCH_T)) u_t_re (
     .clk_i(clk_i), .enable_i(busy_o && (t_wanted || later_q)), .token_i(token_q), .flag_o(t_wanted)
@@ -150,12 +151,12 @@ module mb_swift_paired_control #(
   // The digits above the result are not its zeros.
   localparam [(1<<ADDR)-1:0] IN_RESULT = ~({(1<<ADDR){1'b1}} << DIGITS);
 
+  assign p_re_o     = later_q;
   assign t_re_o     = t_wanted || (fetch_i && IN_RESULT[t_addr_o]);
-  assign quotient_o = token_q[tap(QUOTIENT, READ)];
+  assign quotient_o = token_q[tap(QUOTIENT, FACTOR)];
   assign t_top_o    = token_q[tap(slot_of(DIGITS + 1), LOW - 1)];
   assign d_add_o    = token_q[tap(HELD, LOW)];
   assign skips_o    = token_q[tap(QUOTIENT, LOW + 1)];
-  assign ends_o     = token_q[tap(HELD, LOW + 2)];
   assign sync_o     = token_q[tap(0, DIGIT)];
   assign result_o   = ending_q && t_we_o;
 endmodule

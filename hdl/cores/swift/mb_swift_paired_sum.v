@@ -17,7 +17,7 @@ module mb_swift_paired_sum #(
   input  wire         d_load_i,   //  0  the product goes to D instead,
   input  wire         d_add_i,    //  0  and is added to what D has
   input  wire         skips_i,    //  1  this is no column, and the sum waits
-  input  wire         ends_i,     //  2  the column is the last of its row
+  input  wire         carries_i,  //  2  the column is not the first of its row
 
   output reg  [K-1:0] t_o
 );
@@ -57,7 +57,15 @@ module mb_swift_paired_sum #(
   // Extending a sign by hand would hide from the prover that nothing is lost.
   /* verilator lint_off WIDTHEXPAND */
   wire signed [K+3:0] column = $signed({1'b1, low_q}) + $signed({1'b0, high_q});
-  wire signed [K+4:0] total  = column_q + carry_q;
+  wire signed [K+4:0] total;
+`ifdef MB_ECP5
+  mb_add #(.W(K + 5)) u_total (
+    .a_i({{K{carry_q[4]}}, carry_q}), .a_en_i(carries_i), .b_i({column_q[K+3], column_q}), .b_en_i(1'b1), .carry_i(1'b0),
+    .sum_o(total)
+  );
+`else
+  assign total = column_q + $signed(carry_q & {5{carries_i}});
+`endif
   /* verilator lint_on WIDTHEXPAND */
 
   always @(posedge clk_i) begin
@@ -71,9 +79,8 @@ module mb_swift_paired_sum #(
     less_q   <= less;
     low_q    <= low;
     column_q <= column;
-    t_o      <= total[K-1:0];
 
-    if (ends_i)        carry_q <= 5'd0;
-    else if (!skips_q) carry_q <= total[K+4:K];
+    // nextpnr keeps registers beside their carry chain only if all have the same enable and reset.
+    if (!skips_q) {carry_q, t_o} <= total;
   end
 endmodule

@@ -12,12 +12,12 @@
 //   Shift  shift_q     within Write and Read, while both registers have room and bits to move
 //   Fetch  fetching_q  from fetch_o until the store has answered
 module mb_swift_port #(
-  parameter K       = 18,
-  parameter DIGITS  = 15,
-  parameter WORDS   = 9,
-  parameter P_FIRST = 1,
-  parameter READ    = 2,
-  parameter ADDR    = 4
+  parameter K      = 18,
+  parameter DIGITS = 15,
+  parameter WORDS  = 9,
+  parameter PAIRED = 0,
+  parameter READ   = 2,
+  parameter ADDR   = 4
 ) (
   input  wire            clk_i,
   input  wire            rst_i,
@@ -51,7 +51,7 @@ module mb_swift_port #(
 );
   localparam CHUNK  = 2 - K % 2;
   localparam PADDED = DIGITS * K > 32 * WORDS;
-  localparam integer TOP = DIGITS, P_TOP = DIGITS + P_FIRST - 1;
+  localparam integer TOP = DIGITS, P_TOP = DIGITS - PAIRED;
 
   localparam [1:0] SEL_X = 2'd0, SEL_Y = 2'd1, SEL_P = 2'd2, SEL_CONSTANT = 2'd3;
 
@@ -83,7 +83,7 @@ module mb_swift_port #(
   mb_delay #(.DEPTH(READ)) u_fetched (.clk_i(clk_i), .clear_i(rst_i), .d_i(fetch_o), .q_o(fetched));
 
   wire constant   = in_sel_i == SEL_CONSTANT;
-  wire p_lower    = P_FIRST == 0 && in_sel_i == SEL_P;
+  wire p_lower    = PAIRED != 0 && in_sel_i == SEL_P;
   wire word_done  = shift_q && word_ends;
   wire digit_done = shift_q && digit_ends;
   wire stop       = (word_ends && word_stops_q) || (digit_ends && digit_stops_q);
@@ -115,8 +115,8 @@ module mb_swift_port #(
     end
 
     if (!busy_i) begin
-      to_x_q <= writing_q ? in_sel_i == SEL_X : feedback_i[0];
-      to_y_q <= writing_q ? in_sel_i == SEL_Y || constant : feedback_i[1];
+      to_x_q <= writing_q ? in_sel_i == SEL_X || (constant && PAIRED != 0) : feedback_i[0];
+      to_y_q <= writing_q ? in_sel_i == SEL_Y || (constant && PAIRED == 0) : feedback_i[1];
       to_p_q <= writing_q && in_sel_i == SEL_P;
     end
     we_q       <= result_i || (writing_q && digit_done);

@@ -7,11 +7,11 @@
 //   Fill  !full_q            from sync_i to the last word of the result
 //   Send  full_q, wanted_q   to the last word again; a start or a write drops the rest
 module mb_swift_word_port #(
-  parameter K       = 18,
-  parameter DIGITS  = 15,
-  parameter WORDS   = 9,
-  parameter P_FIRST = 1,
-  parameter ADDR    = 4
+  parameter K      = 18,
+  parameter DIGITS = 15,
+  parameter WORDS  = 9,
+  parameter PAIRED = 0,
+  parameter ADDR   = 4
 ) (
   input  wire            clk_i,
   input  wire            rst_i,
@@ -83,12 +83,12 @@ module mb_swift_word_port #(
     {sel_q, was_first_q, was_top_q} <= {in_sel_i, first_q, step && top_q};
     if (!busy_i) feedback_q <= feedback_i;
 
-    x_we_o <= digit_valid ? sel_q == SEL_X : result_i && feedback_q[0];
-    y_we_o <= digit_valid ? sel_q == SEL_Y || sel_q == SEL_CONSTANT : result_i && feedback_q[1];
+    x_we_o <= digit_valid ? sel_q == SEL_X || (sel_q == SEL_CONSTANT && PAIRED != 0) : result_i && feedback_q[0];
+    y_we_o <= digit_valid ? sel_q == SEL_Y || (sel_q == SEL_CONSTANT && PAIRED == 0) : result_i && feedback_q[1];
     p_we_o <= digit_valid && sel_q == SEL_P;
 
     if (digit_valid ? was_first_q : busy_i && sync_i) begin
-      addr_o <= {{ADDR-1{1'b0}}, digit_valid && sel_q != SEL_CONSTANT && (sel_q != SEL_P || P_FIRST != 0)};
+      addr_o <= {{ADDR-1{1'b0}}, digit_valid && sel_q != SEL_CONSTANT && (sel_q != SEL_P || PAIRED == 0)};
     end else if (digit_valid || t_we_i) begin
       addr_o <= addr_o + 1'b1;
     end

@@ -17,7 +17,8 @@ class Paired:
 
     @property
     def cycles(self) -> int:
-        read = 2 + ceil_div(((self.digits + 1) // 16).bit_length(), 2)
+        # In LUTs, one factor is read a clock ahead.
+        read = 2 + ceil_div(((self.digits + 1) // 16).bit_length(), 2) + (not self.config.hard)
         period = max(self.digits + 4, 2 * self._product + 6)
         top_slot = self.digits + (self.digits >= period - self._product - 2)
         return self.digits * period + top_slot + read + self._product + 4
@@ -35,4 +36,6 @@ class Paired:
     def _product(self) -> int:
         """The clocks from two digits to the low half of their product."""
         k = self.config.k
-        return 1 + (2 + (2 * ceil_div(k + 1, _TILE) - 2).bit_length() if self.config.hard else k.bit_length())
+        return 1 + (
+            2 + (2 * ceil_div(k + 1, _TILE) - 2).bit_length() if self.config.hard else 1 + ((k + 1) // 3).bit_length()
+        )

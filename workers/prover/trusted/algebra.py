@@ -37,7 +37,9 @@ def meets_contract(facts: Facts, result: Word, derivation: Derivation, tail: Ite
         return False
     if (bound := _multiple_above(operands, upper_bound(quotient) // scale)) is None:
         return False
-    if derivation.modulus and not (derivation.modulus == factor << len(word) and bound * operands.moduli[-1] <= 2 ** len(word)):
+    if derivation.modulus and not (
+        derivation.modulus == factor << len(word) and bound * operands.moduli[-1] <= 2 ** len(word)
+    ):
         return False
     if trimmed(facts.word(word)) == trimmed(facts.word(result)):
         return bound <= contract.output_bound

@@ -1,12 +1,12 @@
 """Shows that a module is a multiplier with registers inside, so that an instance can be one product and its delays."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import count
 
 from ....hdl.sources import TOP
 from .cells import PRODUCT_OF_SUMS
-from .circuit import UNKNOWN, Circuit
+from .circuit import UNKNOWN, Circuit, Word
 from .errors import UndecidedError
 from .facts import Facts
 from .machine import Json, Machine, Nets
@@ -18,43 +18,60 @@ _PORTS = {"clk_i": "input", "a_i": "input", "b_i": "input", "low_o": "output", "
 _OUTPUTS = ("low_o", "high_o")
 _MOST_CLOCKS = 16
 
-# For each output, the clocks by which it follows the factors.
+# For each port but the clock, the clocks by which it follows `a_i`.
 Latencies = Mapping[str, int]
 
 
-def proved_pipelines(modules: Mapping[str, Json], combinational: Collection[str], attempt: Attempt) -> dict[str, Latencies]:
-    """The modules below the top that have the ports of `mb_mul_piped`. Raises `UndecidedError` if one is no multiplier."""
+def proved_pipelines(
+    modules: Mapping[str, Json], combinational: Collection[str], attempt: Attempt
+) -> dict[str, Latencies]:
+    """The modules that have the ports of `mb_mul_piped`. Raises `UndecidedError` if one is no multiplier."""
     return {
-        name: _latencies(module, combinational, attempt)
+        name: _proved(module, combinational, attempt)
         for name, module in modules.items()
         if name != TOP and {port: wire["direction"] for port, wire in module["ports"].items()} == _PORTS
     }
 
 
-def _latencies(module: Json, combinational: Collection[str], attempt: Attempt) -> Latencies:
-    """The factors are given for one clock. The registers, and all other factors, are unknown, so they cannot matter."""
-    circuit = Circuit()
-    a, b = (circuit.input(2 ** len(module["ports"][port]["bits"]) - 1) for port in ("a_i", "b_i"))
-    machine = Machine(circuit, module, combinational)
+def _proved(module: Json, combinational: Collection[str], attempt: Attempt) -> Latencies:
+    for b_clock in (0, 1):
+        circuit = Circuit()
+        # Each bit of a is an input of its own, so that like rows put the same question to the solver.
+        a = sum((circuit.input(1) for _ in module["ports"]["a_i"]["bits"]), ())
+        b = circuit.input(2 ** len(module["ports"]["b_i"]["bits"]) - 1)
+        inputs = [{"a_i": a}, {"b_i": b}] if b_clock else [{"a_i": a, "b_i": b}]
+        answers = _first_answers(Machine(circuit, module, combinational), inputs)
+        if len(answers) == len(_OUTPUTS):
+            output = sum((answers[name][1] for name in _OUTPUTS), ())
+            facts, product = (
+                Facts(circuit, replace(NO_OPERANDS, x=a, y=b)),
+                circuit.arithmetic([(1, a, b)], len(output)),
+            )
+            attempt(facts, output, product)
+            if facts.word(output) == facts.word(product):
+                return {"a_i": 0, "b_i": b_clock} | {name: clock for name, (clock, _) in answers.items()}
+    sizes = " by ".join(str(len(module["ports"][port]["bits"])) for port in ("a_i", "b_i"))
+    raise UndecidedError(f"A pipelined multiplier of {sizes} bits could not be shown to be one.")
+
+
+def _first_answers(machine: Machine, inputs: Sequence[Mapping[str, Word]]) -> dict[str, tuple[int, Word]]:
+    """The first clock in which each output is known, and its word then.
+
+    The registers start unknown, and so is each factor outside its one clock. So a known word depends on neither.
+    """
     machine.restore([UNKNOWN] * len(machine.state()))
-    latencies, words = {}, {}
+    answers: dict[str, tuple[int, Word]] = {}
     for clock in range(_MOST_CLOCKS):
-        machine.settle({} if clock else {"a_i": a, "b_i": b})
+        machine.settle(inputs[clock] if clock < len(inputs) else {})
         for name in _OUTPUTS:
-            if name not in words and UNKNOWN not in machine.output(name):
-                latencies[name], words[name] = clock, machine.output(name)
+            if clock >= len(inputs) - 1 and UNKNOWN not in machine.output(name):
+                answers.setdefault(name, (clock, machine.output(name)))
         machine.rising_edge()
-    if len(words) == len(_OUTPUTS):
-        output, facts = sum((words[name] for name in _OUTPUTS), ()), Facts(circuit, replace(NO_OPERANDS, x=a, y=b))
-        product = circuit.arithmetic([(1, a, b)], len(output))
-        attempt(facts, output, product)
-        if facts.word(output) == facts.word(product):
-            return latencies
-    raise UndecidedError(f"A pipelined multiplier of {len(a)} by {len(b)} bits could not be shown to be one.")
+    return answers
 
 
 def with_products(module: Json, pipelines: Mapping[str, Latencies]) -> Json:
-    """The module with a product, and registers behind it, in place of each instance of these multipliers."""
+    """The module with a product between registers in place of each instance of these multipliers."""
     # Yosys numbers its nets upwards from 2.
     new_nets = count(-1, -1)
     cells = {}
@@ -67,14 +84,27 @@ def with_products(module: Json, pipelines: Mapping[str, Latencies]) -> Json:
     return {**module, "cells": cells}
 
 
-def _product_and_delays(pins: Mapping[str, Nets], latencies: Latencies, new_nets: Iterator[int]) -> Iterator[Json]:
-    product: list[int | str] = []
+def _product_and_delays(pins: Mapping[str, Nets], latencies: Latencies, new_nets: Iterator[int]) -> list[Json]:
+    """The product is made in the clock of `b_i`."""
+    cells: list[Json] = []
+
+    def register(before: Nets, after: Nets) -> None:
+        connections = {"CLK": pins["clk_i"], "D": before, "Q": after}
+        cells.append({"type": "$dff", "parameters": {"CLK_POLARITY": "1"}, "connections": connections})
+
+    a, product = pins["a_i"], list[int | str]()
+    for _ in range(latencies["b_i"]):
+        after = [next(new_nets) for _ in a]
+        register(a, after)
+        a = after
     for name in _OUTPUTS:
         nets = pins[name]
-        for _ in range(latencies[name]):
+        for _ in range(latencies[name] - latencies["b_i"]):
             before = [next(new_nets) for _ in nets]
-            connections = {"CLK": pins["clk_i"], "D": before, "Q": nets}
-            yield {"type": "$dff", "parameters": {"CLK_POLARITY": "1"}, "connections": connections}
+            register(before, nets)
             nets = before
         product += nets
-    yield {"type": PRODUCT_OF_SUMS, "parameters": {}, "connections": {"A": pins["a_i"], "B": pins["b_i"], "Y": product}}
+    return [
+        *cells,
+        {"type": PRODUCT_OF_SUMS, "parameters": {}, "connections": {"A": a, "B": pins["b_i"], "Y": product}},
+    ]

@@ -1,6 +1,7 @@
 """The three ways to a new fact. Each checks what it is given, and says whether the fact now stands."""
 
 from collections.abc import Iterable
+from itertools import product
 
 from .bitvectors import Window
 from .circuit import ONE, Node, Word
@@ -28,11 +29,13 @@ def equal_by_congruence(derivation: Derivation) -> bool:
     return False
 
 
-def equal_by_window(facts: Facts, old: Word, new: Word, nodes: Iterable[Node], effort: int) -> bool:
-    """Two words are equal if no inputs of these nodes make them differ."""
+def equal_by_window(facts: Facts, old: Word, new: Word, nodes: Iterable[Node], effort: int, apart: Word = ()) -> bool:
+    """Two words are equal if no inputs of these nodes make them differ. Each value of `apart` gets its own question."""
     window = Window(facts, nodes)
     differ = f"(not {window.is_zero([(1, old, ONE), (-1, new, ONE)])})"
-    if len(old) != len(new) or not is_impossible(window.question(differ), effort):
+    levels = [[f"(= {window.sum([(1, (bit,), ONE)], 1)} #b{level})" for level in (0, 1)] for bit in apart]
+    questions = (window.question(differ, *case) for case in product(*levels))
+    if len(old) != len(new) or not all(is_impossible(question, effort) for question in questions):
         return False
     facts._record(old, new)
     return True
