@@ -69,10 +69,9 @@ def test_an_expired_lease_goes_to_another_worker_and_the_first_is_fenced(open_si
     frozen, other = site.hand(), site.hand()
     job = site.client.submit_job(JOB)
     stale = frozen.claim()
-    # Its synthesis and its placement do not wait for it.
-    other.do(2)
 
-    fresh = eventually(other.claim)
+    # The synthesis is offered first, since it does not wait for the simulation.
+    fresh = eventually(lambda: (lease := other.claim()) and lease.order.stage == "simulate" and lease)
 
     assert (fresh.task, fresh.attempt) == (stale.task, 2)
     for write in (lambda: frozen.finish(stale), lambda: frozen.api.heartbeat(stale.task, Heartbeat(attempt=1))):
