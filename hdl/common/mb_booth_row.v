@@ -15,7 +15,8 @@ module mb_booth_row #(
   reg zero_q, one_more_q, two_more_q, negative_q;
 
   wire [2:0]      bits = bits_i[2:0] ^ {3{bits_i[3]}};
-  wire [LONG+1:0] once = {2'b00, long_i}, twice = {1'b0, long_i, 1'b0}, size;
+  wire [LONG+1:0] once = {2'b00, long_i}, twice = {1'b0, long_i, 1'b0};
+  wire [LONG+1:0] size;
 
 `ifdef MB_ECP5
   // (a & b) ^ (d ? a : c)

@@ -1,4 +1,4 @@
-// An ECP5's carry chain of W places, for an adder whose LUTs do more than add. It exists only with MB_ECP5 defined.
+// An ECP5's carry chain of W places, for an adder whose LUTs do more than add. With MB_ECP5 it is instantiated.
 //
 // TABLE says of {d, c, b, a} whether the two addends differ, and so a carry goes on. Where they are equal, the carry is
 // that of its lowest quarter. So a and b make the first addend, and the second must be 0 while c and d are.
@@ -14,7 +14,8 @@ module mb_chain #(
   output wire [W-1:0] sum_o
 );
 `ifdef MB_ECP5
-  wire [W:0]       a = {1'b0, a_i}, b = {1'b0, b_i}, c = {1'b0, c_i}, d = {1'b0, d_i}, sum;
+  wire [W:0]       a = {1'b0, a_i}, b = {1'b0, b_i}, c = {1'b0, c_i}, d = {1'b0, d_i};
+  wire [W:0]       sum;
   wire [(W+1)/2:0] carry;
 
   assign carry[0] = carry_i;
@@ -30,6 +31,17 @@ module mb_chain #(
     end
   endgenerate
 `else
-  illegal_without_MB_ECP5 u_stop ();
+  wire [W-1:0] differ, first;
+  wire [W-1:0] second = differ ^ first;
+
+  genvar i;
+  generate
+    for (i = 0; i < W; i = i + 1) begin : gen_place
+      assign differ[i] = TABLE[{d_i[i], c_i[i], b_i[i], a_i[i]}];
+      assign first[i]  = TABLE[{2'b00, b_i[i], a_i[i]}];
+    end
+  endgenerate
+
+  assign sum_o = first + second + {{W-1{1'b0}}, carry_i};
 `endif
 endmodule

@@ -1,32 +1,34 @@
 // An unsigned W x W product in LUTs, with the timing that mb_mul_piped gives for them. W is at least 6.
 //
 // Three bits of a_i make one row, so a product of two bits takes about two thirds of a LUT. The last adder is here, since
-// a long one is cut in two at bit LOW.
+// from 25 bits on it is cut in two at bit LOW. Without SKEWED both halves come at once: then, with that cut, as late as
+// high_o would.
 module mb_mul_booth #(
-  parameter W   = 23,
-  parameter LOW = 22
+  parameter W      = 23,
+  parameter LOW    = 22,
+  parameter SKEWED = 1
 ) (
   input  wire               clk_i,
   input  wire [W-1:0]       a_i,
   input  wire [W-1:0]       b_i,
-  output reg  [LOW-1:0]     low_o,
-  output reg  [2*W-LOW-1:0] high_o
+  output wire [LOW-1:0]     low_o,
+  output wire [2*W-LOW-1:0] high_o
 );
   // A zero above a_i keeps the top digit from being negative.
   localparam DIGITS = (W + 3) / 3, DEPTH = $clog2(DIGITS) - 1, HALF = 1 << DEPTH;
   localparam LOWER  = DIGITS - HALF / 2 < HALF ? DIGITS - HALF / 2 : HALF, UPPER = DIGITS - LOWER;
   localparam START  = 3 * (LOWER - 1), HIGH = 2 * W - LOW;
-  localparam LONGEST_CHAIN = 40;
+  localparam CUT    = W > 24;
 
   wire [W+3*LOWER+DEPTH-1:0] lower;
   wire                       owed;
 
   // Values are padded to one width here, and only their low bits are used.
   /* verilator lint_off UNUSEDSIGNAL */
-  wire [W+3:0]               bits = {3'b000, a_i, 1'b0};
-  wire [W+3*UPPER+DEPTH-1:0] upper;
-  wire                       nothing_owed;
-  wire [3*W+DEPTH+2:0]       u = {{2*W+3-3*LOWER{lower[W+3*LOWER+DEPTH-1]}}, lower};
+  wire [W+3:0]                bits = {3'b000, a_i, 1'b0};
+  wire [W+3*UPPER+DEPTH-1:0]  upper;
+  wire                        nothing_owed;
+  wire [3*W+DEPTH+2:0]        u = {{2*W+3-3*LOWER{lower[W+3*LOWER+DEPTH-1]}}, lower};
   wire [W+3*DIGITS+DEPTH-1:0] v = {upper, {3*LOWER{1'b0}}};
   /* verilator lint_on UNUSEDSIGNAL */
 
@@ -37,8 +39,11 @@ module mb_mul_booth #(
     .clk_i(clk_i), .bits_i(bits[3*DIGITS:3*LOWER]), .long_i(b_i), .p_o(upper), .owed_o(nothing_owed)
   );
 
+  reg [LOW-1:0]  low_q;
+  reg [HIGH-1:0] high_q;
+
   generate
-    if (2 * W - START > LONGEST_CHAIN) begin : gen_cut
+    if (CUT) begin : gen_cut
       wire [LOW-START:0] low;
       wire [HIGH-1:0]    high;
       reg  [HIGH-1:0]    u_q, v_q;
@@ -51,19 +56,25 @@ module mb_mul_booth #(
       mb_add #(.W(HIGH)) u_high (.a_i(u_q), .a_en_i(1'b1), .b_i(v_q), .b_en_i(1'b1), .carry_i(carry_q), .sum_o(high));
 
       always @(posedge clk_i) begin
-        {carry_q, low_o} <= {low, u[START-1:0]};
+        {carry_q, low_q} <= {low, u[START-1:0]};
         {u_q, v_q}       <= {u[LOW +: HIGH], v[LOW +: HIGH]};
-        high_o           <= high;
+        high_q           <= high;
       end
     end else begin : gen_whole
       wire [2*W-1:START] sum;
-      reg  [HIGH-1:0]    high_q;
 
       mb_add #(.W(2 * W - START)) u_add (
         .a_i(u[2*W-1:START]), .a_en_i(1'b1), .b_i(v[2*W-1:START]), .b_en_i(1'b1), .carry_i(owed), .sum_o(sum)
       );
 
-      always @(posedge clk_i) {high_o, high_q, low_o} <= {high_q, sum, u[START-1:0]};
+      always @(posedge clk_i) {high_q, low_q} <= {sum, u[START-1:0]};
     end
   endgenerate
+
+  mb_delay #(.WIDTH(LOW), .DEPTH(CUT && SKEWED == 0 ? 1 : 0)) u_low_wait (
+    .clk_i(clk_i), .clear_i(1'b0), .d_i(low_q), .q_o(low_o)
+  );
+  mb_delay #(.WIDTH(HIGH), .DEPTH(!CUT && SKEWED != 0 ? 1 : 0)) u_high_wait (
+    .clk_i(clk_i), .clear_i(1'b0), .d_i(high_q), .q_o(high_o)
+  );
 endmodule

@@ -1,4 +1,4 @@
-"""swift, our own systolic multiplier."""
+"""swift, our own multiplier: a systolic array, or with `multipliers` 1 the core of `paired`."""
 
 from dataclasses import dataclass
 
@@ -120,15 +120,15 @@ ALGORITHM = Algorithm(
     output="below 2p",
     chaining="always",
     cycles="(ceil((s+1)/e)-1) max(s+1, r) + r + s, for e = multipliers/2 and a ring of r = 7e+2 clocks; "
-    "r is one more from 16 digits, two from 64 and three from 256",
+    "r is one more from 16 digits, two from 64 and three from 256. With one multiplier, about (s+1)(s+4)",
     k=range(8, 90),
     default_k=18,
     versions=PIPELINED_VERSIONS,
     parameters=(
         Parameter(
             "multipliers",
-            "k x k multipliers: 1, which makes two products at once, or an even number up to 2 ceil((s+1)/7); by default "
-            "the most that never wait, and 1 for k above 32",
+            "multipliers of one digit by another: 1, which makes two products at once, or an even number up to "
+            "2 ceil((s+1)/7); by default the most that never wait, and 1 for k above 32",
             4,
             range(1, 149),
             versions=PIPELINED_VERSIONS,

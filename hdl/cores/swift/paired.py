@@ -29,8 +29,8 @@ class Paired:
         k = self.config.k
         if self.config.hard:
             return Demand((Multipliers(1, k + 1, k + 1),), flip_flops=7 * k)
-        # Its tree takes one LUT for each product of two bits, and has a register behind half of them at least.
-        return Demand((Multipliers(1, k, k),), flip_flops=7 * k + k * k // 2)
+        # Booth's rows take as many LUTs as a plain product of two thirds the width, and each has a register.
+        return Demand((Multipliers(1, k, 2 * k // 3),), flip_flops=7 * k + k * k // 2)
 
     @property
     def _product(self) -> int:
