@@ -1,7 +1,7 @@
 // long_i times one digit of Booth's radix 8, from -4 to 4, as a size and a sign.
 //
-// bits_i has the digit's three bits and the one below them, and comes one clock before long_i. The outputs follow long_i
-// by one clock. On an ECP5 the four multiples take one carry chain, and zero is the reset of its registers.
+// bits_i has the digit's three bits and the one below them, and comes one clock before long_i. The outputs follow
+// long_i by one clock. On an ECP5 the four multiples take one carry chain, and zero is the reset of its registers.
 module mb_booth_row #(
   parameter LONG = 18
 ) (

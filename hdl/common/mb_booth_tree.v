@@ -1,8 +1,8 @@
 // long_i times DIGITS digits of Booth's radix 8, summed by a tree of carry chains with a register behind each.
 //
-// DIGITS is from 2^(DEPTH-1) to 2^DEPTH. bits_i has their bits and the one below, and comes one clock before long_i. The
-// outputs follow long_i by DEPTH + 1 clocks. A negative row is only inverted, and each adder supplies the 1 that the top
-// row of its lower half lacks. So the product is p_o, in two's complement, plus owed_o * 8^(DIGITS-1).
+// DIGITS is from 2^(DEPTH-1) to 2^DEPTH. bits_i has their bits and the one below, and comes one clock before long_i.
+// The outputs follow long_i by DEPTH + 1 clocks. A negative row is only inverted, and each adder supplies the 1 that
+// the top row of its lower half lacks. So the product is p_o, in two's complement, plus owed_o * 8^(DIGITS-1).
 module mb_booth_tree #(
   parameter LONG   = 18,
   parameter DIGITS = 4,

@@ -21,8 +21,8 @@ module mb_gearbox #(
   // The place is the chunk in which the next output ends, counted from the lowest of data_i.
   localparam PLACE = INS > 4 || OUTS > 4 ? $clog2(INS > OUTS ? INS : OUTS) : 2;
   // The shifter chooses among groups of FINE places before its register, and within the group behind it.
-  localparam FINE  = INS < 4 ? INS : 4;
-  localparam NEAR  = OUT + CHUNK * (FINE - 1);
+  localparam FINE   = INS < 4 ? INS : 4;
+  localparam NEAR   = OUT + CHUNK * (FINE - 1);
   localparam GROUPS = (INS + 3) / 4;
 
   // Whether a step at this place gives and takes, and the place.
@@ -33,7 +33,8 @@ module mb_gearbox #(
   function [(PLACE+2<<PLACE)-1:0] successors(input integer count);
     integer place;
     for (place = 0; place < count; place = place + 1) begin
-      successors[(PLACE+2)*place +: PLACE+2] = state_at(INS > OUTS ? (place + OUTS) % INS : (place + OUTS - INS) % OUTS);
+      successors[(PLACE+2)*place +: PLACE+2] =
+        state_at(INS > OUTS ? (place + OUTS) % INS : (place + OUTS - INS) % OUTS);
     end
   endfunction
 

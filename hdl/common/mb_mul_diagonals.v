@@ -1,8 +1,8 @@
 // The sum of COUNT diagonals, from number FIRST on, of a W x W product that is cut into TILES x TILES hard multipliers.
 //
-// The tiles of one diagonal do not overlap, so it needs no adder. Number 0 is the longest, and 2d - 1 and 2d lie d tiles
-// from it. low_o, the lowest LOW bits, follows the factors by 2 + ceil(log2(COUNT)) clocks. high_o comes one clock after
-// that, so that no carry chain is much longer than a factor.
+// The tiles of one diagonal do not overlap, so it needs no adder. Number 0 is the longest, and 2d - 1 and 2d lie d
+// tiles from it. low_o, the lowest LOW bits, follows the factors by 2 + ceil(log2(COUNT)) clocks. high_o comes one
+// clock after that, so that no carry chain is much longer than a factor.
 module mb_mul_diagonals #(
   parameter W     = 36,
   parameter LOW   = 35,
@@ -31,7 +31,7 @@ module mb_mul_diagonals #(
       wire [2*W-1:0] row;
 
       if (AWAY > 0) begin : gen_ends
-        assign row[SIDE*AWAY-1:0]           = {SIDE*AWAY{1'b0}};
+        assign row[SIDE*AWAY-1:0]             = {SIDE*AWAY{1'b0}};
         assign row[2*W-1:W+SIDE*(TILES-AWAY)] = {W-SIDE*(TILES-AWAY){1'b0}};
       end
       for (t = 0; t < TILES - AWAY; t = t + 1) begin : gen_tile
@@ -73,7 +73,8 @@ module mb_mul_diagonals #(
       );
 
       mb_add #(.W(END)) u_high (
-        .a_i(inner[LOW +: END]), .a_en_i(1'b1), .b_i(outer[LOW +: END]), .b_en_i(1'b1), .carry_i(low_q[LOW]), .sum_o(high)
+        .a_i(inner[LOW +: END]), .a_en_i(1'b1), .b_i(outer[LOW +: END]), .b_en_i(1'b1), .carry_i(low_q[LOW]),
+        .sum_o(high)
       );
 
       always @(posedge clk_i) begin

@@ -1,9 +1,9 @@
 // swift's four stores, and the port that fills them from the bus and sends the result: mb_swift_port, or with WORD_PORT
 // mb_swift_word_port.
 //
-// X, Y and p have their digit i at address i + 1, and the constant is at address 0 of Y. With PAIRED, p lies one address
-// lower, the constant is in X, and T has one more digit. T takes t_i with each t_we_i,
-// at addr_o, which sync_i sets to 0. Each store answers as mb_swift_store does.
+// X, Y and p have their digit i at address i + 1, and the constant is at address 0 of Y. With PAIRED, p lies one
+// address lower, the constant is in X, and T has one more digit. T takes t_i with each t_we_i, at addr_o, which sync_i
+// sets to 0. Each store answers as mb_swift_store does.
 module mb_swift_operands #(
   parameter K         = 18,
   parameter DIGITS    = 15,

@@ -1,13 +1,14 @@
-// swift with one multiplier, which makes two products of digits at once. Its R, ranges and constant are those of mb_swift.
+// swift with one multiplier, which makes two products of digits at once. Its R, ranges and constant are those of
+// mb_swift.
 //
 // A row adds q*p[j] + x*Y[j-1] to column j. That is (x + p[j]) * (q + Y[j-1]), less x*q and p[j]*Y[j-1]. The first of
-// those is the same along a row, and the second in every row. Over a whole product it makes no difference if row i takes
-// p[i]*Y[i-1] from each of its columns instead, so a row has one correction, D = x*q + p[i]*Y[i-1].
+// those is the same along a row, and the second in every row. Over a whole product it makes no difference if row i
+// takes p[i]*Y[i-1] from each of its columns instead, so a row has one correction, D = x*q + p[i]*Y[i-1].
 module mb_swift_paired #(
-  parameter N          = 256,
-  parameter K          = 19,
-  parameter HARD       = 0,
-  parameter WORD_PORT  = 0
+  parameter N         = 256,
+  parameter K         = 22,
+  parameter HARD      = 0,
+  parameter WORD_PORT = 0
 ) (
   input  wire        clk_i,
   input  wire        rst_i,
@@ -38,6 +39,12 @@ module mb_swift_paired #(
   localparam LOOP     = 2 * (MULTIPLY + 1) + 6;
   localparam PERIOD   = larger(DIGITS + 4, LOOP);
   localparam ADDR     = $clog2(larger(larger(16, (32 * WORDS + K - 1) / K), PERIOD - 2));
+
+  generate
+    if (K < 8) begin : gen_illegal
+      illegal_parameter_K_is_below_8 u_stop ();
+    end
+  endgenerate
 
   wire [ADDR-1:0] x_addr, y_addr, p_addr, t_addr, unused_addr;
   wire [K-1:0]    x, y, p, t, t_next, caught, low;

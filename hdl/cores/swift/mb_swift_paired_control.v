@@ -1,11 +1,11 @@
 // The schedule of mb_swift_paired: DIGITS + 1 rows of PERIOD slots, each slot one product.
 //
-//   Slot                 Product
-//   of column 0          p[0] * q
-//   of column j <= s     (x + p[j]) * (q + Y[j-1])
-//   QUOTIENT, among them T[0] * p', which is the next row's q
-//   PAIR                 p[i] * Y[i-1], for the next row i
-//   HELD                 x * q, for the next row
+//   Slot              Product
+//   column 0          p[0] * q
+//   column j, to s    (x + p[j]) * (q + Y[j-1])
+//   QUOTIENT          p' * T[0], the next row's q. It interrupts the columns, so that q is there in time
+//   PAIR              p[i] * Y[i-1], for the next row i
+//   HELD              x * q, for the next row
 //
 // Later columns have no product, and only take the carries. A token goes round the slots, and every control is a tap of
 // it, or a flag that it sets and clears. The taps wrap round, so the first row runs behind an imagined one of zeros.
@@ -17,10 +17,10 @@
 //   Result    ending_q  from when the last row's digits leave the adders
 //   Done      done_o    one clock, the first of Idle
 module mb_swift_paired_control #(
-  parameter DIGITS  = 14,
-  parameter PERIOD  = 18,
-  // The clocks from a store's address to its digit; by which X and p go ahead of Y; and from a digit of Y to the low half
-  // of its product.
+  parameter DIGITS  = 12,
+  parameter PERIOD  = 16,
+  // The clocks from a store's address to its digit; by which X and p go ahead of Y; and from a digit of Y to the low
+  // half of its product.
   parameter READ    = 2,
   parameter LEAD    = 1,
   parameter PRODUCT = 5,
@@ -127,7 +127,7 @@ module mb_swift_paired_control #(
     q_load_o   <= token_q[tap(QUOTIENT, LOW - 1)] && later_q;
     carries_o  <= !token_q[tap(0, LOW + 1)];
     d_load_o   <= token_q[tap(PAIR, LOW - 1)] || token_q[tap(HELD, LOW - 1)];
-    catch_o    <= ending_q && !top || token_q[tap(1, DIGIT - 1)] && busy_o;
+    catch_o    <= (ending_q && !top) || (token_q[tap(1, DIGIT - 1)] && busy_o);
   end
 
   mb_delay #(.WIDTH(ADDR), .DEPTH(LEAD)) u_y_addr (.clk_i(clk_i), .clear_i(1'b0), .d_i(p_addr_o), .q_o(y_addr_o));
@@ -148,7 +148,7 @@ module mb_swift_paired_control #(
     .clk_i(clk_i), .enable_i(busy_o && !top), .token_i(token_q), .flag_o(t_we_o)
   );
 
-  // The digits above the result are not its zeros.
+  // Above the result, T still has digits of the row before.
   localparam [(1<<ADDR)-1:0] IN_RESULT = ~({(1<<ADDR){1'b1}} << DIGITS);
 
   assign p_re_o     = later_q;

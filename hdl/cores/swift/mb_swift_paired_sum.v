@@ -1,9 +1,9 @@
 // Sums the columns of a row of mb_swift_paired: T, plus the products, less the correction D in each of them.
 //
-// Clocks count from that in which low_i is the low half of a column's product; each control has its clock beside it. The
-// column's digit is on t_o in clock 3. T may be negative between rows, so its top digit is two's complement.
+// Clocks count from that in which low_i is the low half of a column's product; each control has its clock beside it.
+// The column's digit is on t_o in clock 3. T may be negative between rows, so its top digit is two's complement.
 module mb_swift_paired_sum #(
-  parameter K = 19
+  parameter K = 22
 ) (
   input  wire         clk_i,
 
@@ -21,13 +21,13 @@ module mb_swift_paired_sum #(
 
   output reg  [K-1:0] t_o
 );
-  reg  [K:0]        d_low_q, d_high_q;
-  reg  [K+1:0]      less_q, low_q;
-  reg  [K+2:0]      high_q;
+  reg        [K:0]   d_low_q, d_high_q;
+  reg        [K+1:0] less_q, low_q;
+  reg        [K+2:0] high_q;
   reg signed [K+3:0] column_q;
   reg signed [4:0]   carry_q;
-  reg  [1:0]        corrects_q;
-  reg               counts_q, d_load_q, d_add_q, skips_q;
+  reg        [1:0]   corrects_q;
+  reg                counts_q, d_load_q, d_add_q, skips_q;
 
   wire [K:0]   d_low, d_high;
   wire [K+1:0] less, low;
@@ -54,14 +54,15 @@ module mb_swift_paired_sum #(
     .sum_o(high)
   );
 
-  // Extending a sign by hand would hide from the prover that nothing is lost.
+  // The sign bit before low_q takes both offsets away. Extending a sign by hand would hide from the prover that nothing
+  // is lost.
   /* verilator lint_off WIDTHEXPAND */
   wire signed [K+3:0] column = $signed({1'b1, low_q}) + $signed({1'b0, high_q});
   wire signed [K+4:0] total;
 `ifdef MB_ECP5
   mb_add #(.W(K + 5)) u_total (
-    .a_i({{K{carry_q[4]}}, carry_q}), .a_en_i(carries_i), .b_i({column_q[K+3], column_q}), .b_en_i(1'b1), .carry_i(1'b0),
-    .sum_o(total)
+    .a_i({{K{carry_q[4]}}, carry_q}), .a_en_i(carries_i), .b_i({column_q[K+3], column_q}), .b_en_i(1'b1),
+    .carry_i(1'b0), .sum_o(total)
   );
 `else
   assign total = column_q + $signed(carry_q & {5{carries_i}});

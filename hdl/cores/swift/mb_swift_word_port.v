@@ -1,7 +1,7 @@
 // mb_swift_port for K up to 32, with a whole digit in every clock. It pays for that with two shifters and a RAM.
 //
-// A word is taken with the last digit that ends in it, but an operand's last word only with its last digit. That digit is
-// written two clocks later. The digits of a result are cut into words as they are made, and wait in the RAM.
+// A word is taken with the last digit that ends in it, but an operand's last word only with its last digit. That digit
+// is written two clocks later. The digits of a result are cut into words as they are made, and wait in the RAM.
 //
 // Its states, each with the register that is high in it:
 //   Fill  !full_q            from sync_i to the last word of the result
@@ -44,7 +44,7 @@ module mb_swift_word_port #(
   localparam PADDED = DIGITS * K > 32 * WORDS;
   localparam [K-1:0] TOP_BITS = ~({K{1'b1}} << 32 * WORDS - (DIGITS - 1) * K);
   localparam INDEX  = $clog2(DIGITS), WORD_INDEX = WORDS > 1 ? $clog2(WORDS) : 1;
-  localparam integer BEFORE_TOP = DIGITS - 2, TWO_BEFORE_TOP = DIGITS - 3;
+  localparam integer TWO_BEFORE_TOP = DIGITS - 3;
 
   localparam [1:0] SEL_X = 2'd0, SEL_Y = 2'd1, SEL_P = 2'd2, SEL_CONSTANT = 2'd3;
 
@@ -76,9 +76,11 @@ module mb_swift_word_port #(
 
   always @(posedge clk_i) begin
     if (restart) begin
-      {index_q, first_q, before_top_q, top_q} <= {{INDEX{1'b0}}, 1'b1, BEFORE_TOP == 0, 1'b0};
+      index_q                        <= {INDEX{1'b0}};
+      {first_q, before_top_q, top_q} <= {1'b1, DIGITS == 2, 1'b0};
     end else if (step) begin
-      {index_q, first_q, before_top_q, top_q} <= {index_q + 1'b1, 1'b0, index_q == TWO_BEFORE_TOP[INDEX-1:0], before_top_q};
+      index_q                        <= index_q + 1'b1;
+      {first_q, before_top_q, top_q} <= {1'b0, index_q == TWO_BEFORE_TOP[INDEX-1:0], before_top_q};
     end
     {sel_q, was_first_q, was_top_q} <= {in_sel_i, first_q, step && top_q};
     if (!busy_i) feedback_q <= feedback_i;

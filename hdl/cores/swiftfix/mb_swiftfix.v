@@ -1,4 +1,5 @@
-// swift for one modulus, p = 1 + PLUS - MINUS - FACTOR, on the common port list. It takes the words of p, and drops them.
+// swift for one modulus, p = 1 + PLUS - MINUS - FACTOR, on the common port list. It takes the words of p, and drops
+// them.
 //
 // Its R, its ranges, its constant and its clocks are those of mb_swift, and it has one multiplier for each element.
 // The ones of PLUS lie from bit K up and at least K apart, and so do those of MINUS, above the bits of FACTOR * 2^K.
