@@ -123,7 +123,7 @@ def test_full_part_strings(part, name):
         ({"device": "LFE5U-85F-6TN144C"}, "device", "LFE5U-85F-6TN144C", None),
         ({"toolchain": "nextpn"}, "toolchain", "nextpn", "nextpnr"),
         ({"params": {"arc": 1}}, "params.arc", 1, "arch"),
-        ({"params": {"arch": 3}}, "params.arch", 3, 2),
+        ({"params": {"arch": 4}}, "params.arch", 4, 3),
         ({"modulus": "0xfffe"}, "modulus", "0xfffe", "0xffff"),
         ({"modulus": "secp256k"}, "modulus", "secp256k", "secp256k1"),
         ({"modulus": 3337}, "modulus", 3337, None),

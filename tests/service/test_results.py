@@ -78,7 +78,7 @@ def test_the_catalogue_is_made_from_the_descriptions(sqlite_site):
     assert set(listed) == set(algorithms())
     assert (listed["iddmm"].k, [item.name for item in listed["iddmm"].params]) == (
         "2 to 64",
-        ["arch", "chainable", "stages", "ram"],
+        ["arch", "chainable", "stages", "ram", "port"],
     )
     assert (listed["rsa"].operation, listed["rsa"].versions) == ("exponentiation", [1])
     assert {device.name: device.w_bram for device in sqlite_site.client.devices()}["ecp5-85k"] == 314

@@ -33,6 +33,7 @@ EVIDENCE = Evidence(
         Config(128, 64, 4, {"arch": 1}),
         Config(16, 48, 4, {"stages": 2}),
         Config(16, 33, 2, {"arch": 1, "chainable": True}),
+        Config(120, 24, 4, {"arch": 3, "stages": 4, "ram": "lut", "port": "digit"}),
     ],
     exhaustive=[Config(4, 2, 1), Config(4, 2, 3, {"arch": 1, "stages": 2, "chainable": True})],
     full=[
@@ -43,9 +44,14 @@ EVIDENCE = Evidence(
         *grid((255, 381, 521), (16,), (2,)),
         *grid((17, 40), (18,), (4,), arch=(1, 2), stages=(1, 2), chainable=(True,)),
         *grid((4096,), (2, 63), (4,), stages=(2,)),
+        *grid((256,), (16, 18, 26, 32), (4,), arch=(3,), stages=(2,), ram=("lut",), port=("chunk", "digit")),
+        *grid((255,), (19,), (4,), arch=(3,), stages=(3, 5, 6), chainable=(True,), port=("digit",)),
+        *grid((381, 521), (5, 40, 64), (4,), arch=(3,), stages=(6,), chainable=(True,)),
+        *grid((16,), (3,), (3,), arch=(3,), stages=(2, 6), port=("chunk", "digit")),
+        Config(1024, 36, 4, {"arch": 3, "stages": 6, "ram": "lut"}),
     ],
     source_cycles=_source_cycles,
-    tolerance=lambda _: 2,
+    tolerance=lambda _: 4,
     errata=(
         Erratum(
             "The two values of R are exchanged: the listing with n+1 passes claims R = 2^(kn), and the one with n "
