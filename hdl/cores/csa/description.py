@@ -10,15 +10,24 @@ MERGE = Parameter(
     4,
     (1, 4),
 )
+_RETIMED = Parameter(
+    "retimed",
+    "the quotient bits and the enables come from registers, Y shifts by words, and the result shifts out",
+    False,
+    (False, True),
+    added_later=True,
+)
 
 
 def _build(config: Config) -> Core:
     n_bits, k, merge = config.n_bits, config.k, config.number("merge")
     steps = ceil_div(n_bits, k)
+    retimed = bool(_RETIMED.value_in(config))
+    cycles = steps + merge + retimed
     return Core(
-        module="mb_csa",
+        module="mb_csa_retimed" if retimed else "mb_csa",
         parameters={"N": n_bits, "K": k, "MERGE": merge},
-        contract=Contract(n_bits=n_bits, r_exponent=k * steps, expected_cycles=steps + merge, chain_bits=k * steps - 2),
+        contract=Contract(n_bits=n_bits, r_exponent=k * steps, expected_cycles=cycles, chain_bits=k * steps - 2),
         # X, Y, p, the two vectors and the result.
         demand=Demand(flip_flops=6 * n_bits),
     )
@@ -32,10 +41,10 @@ ALGORITHM = Algorithm(
     inputs="below p",
     output="below 2p",
     chaining="when 4p <= R",
-    cycles="n + merge",
+    cycles="n + merge, and one more if retimed",
     k=(1, 2),
     default_k=2,
     versions=(1,),
-    parameters=(MERGE,),
+    parameters=(MERGE, _RETIMED),
     build=_build,
 )

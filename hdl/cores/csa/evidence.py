@@ -4,13 +4,20 @@ from ...description import Config, ceil_div
 from ...evidence import Counterexample, Edit, Erratum, Evidence, Fault, grid
 
 EVIDENCE = Evidence(
-    quick=[Config(33, 2), Config(256, 1), Config(64, 2, 1, {"merge": 1}), Config(255, 1, 1, {"merge": 1})],
+    quick=[
+        Config(33, 2),
+        Config(256, 1),
+        Config(64, 2, 1, {"merge": 1}),
+        Config(255, 1, 1, {"merge": 1}),
+        Config(65, 2, 1, {"retimed": True}),
+    ],
     exhaustive=[Config(4, 1), Config(4, 2, 1, {"merge": 1}), Config(5, 2)],
     full=[
         *grid((16, 32, 64, 128, 256, 512, 1024, 2048), (1, 2)),
         *grid((255, 381, 521), (2,)),
         Config(17, 1),
         *grid((381, 2048), (1,), merge=(1,)),
+        *grid((16, 33, 256, 521), (1, 2), merge=(1, 4), retimed=(True,)),
     ],
     source_cycles=lambda config: ceil_div(config.n_bits, config.k) + 2,
     errata=(
