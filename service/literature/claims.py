@@ -70,11 +70,16 @@ def _as_published(points: Points) -> Points:
     return points.where(lambda at: at["n_bits"] in (256, 512, 1024, 2048), k=16, w=24, version=4)
 
 
-_iddmm = _about("iddmm", covers=lambda at: not at["chainable"])
-_csa, _rsa = (_about(name, covers=lambda at: at["merge"] == 1) for name in ("csa", "rsa"))
+def _scans_as_published(at: Place) -> bool:
+    return (at["tile"], at["storage"], at.get("ripple", "wide")) == (16, "registers", "wide")
+
+
+# The forms that we have retimed are not the papers'.
+_iddmm = _about("iddmm", covers=lambda at: not at["chainable"] and at["arch"] in (1, 2))
+_csa, _rsa = (_about(name, covers=lambda at: at["merge"] == 1 and not at.get("retimed")) for name in ("csa", "rsa"))
 _interleaved, _both = _about("interleaved"), _about("interleaved", "chrp")
 _llmonpro = _about("llmonpro", covers=lambda at: at["n_bits"] >= 64)
-_scan = _about("cios", "sos", "fios")
+_scan = _about("cios", "sos", "fios", covers=_scans_as_published)
 
 # fmt: off
 CLAIMS = (

@@ -11,6 +11,12 @@ from support.proofs import CORES_AT_256_BITS, core_of, proof_of_core
 verify = pytest.mark.verify
 
 IDDMM = [("iddmm", 16, version, {"arch": arch}) for arch in (1, 2) for version in (1, 2, 3, 4)]
+RETIMED = [
+    *(("iddmm", k, 4, {"arch": 3, "stages": stages}) for k, stages in ((18, 2), (24, 5), (36, 6))),
+    *(("csa", k, 1, {"retimed": True}) for k in (1, 2)),
+    ("cios", 36, 4, {"tile": 18, "storage": "lut"}),
+    *((name, 36, 4, {"tile": 18, "storage": "lut", "ripple": "word"}) for name in ("sos", "fios")),
+]
 SWIFT = [("swift", 18, version, {}) for version in (3, 4)]
 
 
@@ -28,6 +34,8 @@ def assert_proved(proof):
         ("csa", 33, 2, 1, {}),
         ("r2mm", 33, 1, 1, {}),
         ("redmonpro", 64, 16, 2, {}),
+        ("iddmm", 100, 20, 4, {"arch": 3, "stages": 4, "port": "digit"}),
+        *(pytest.param(name, 256, *rest, marks=verify) for name, *rest in RETIMED),
         *(pytest.param(name, bits, *rest, marks=verify) for name, *rest in IDDMM + SWIFT for bits in (256, 1024)),
     ],
     ids=str,

@@ -9,9 +9,11 @@
 //   PassEnd   pass_ends_q  one clock
 //   Drop      drop_q       the shift that drops the zero word, as the next pass begins or with done_o
 module mb_cios #(
-  parameter N    = 256,
-  parameter K    = 32,
-  parameter HARD = 1
+  parameter N       = 256,
+  parameter K       = 32,
+  parameter HARD    = 1,
+  parameter TILE    = 16,
+  parameter LUT_RAM = 0
 ) (
   input  wire        clk_i,
   input  wire        rst_i,
@@ -41,13 +43,13 @@ module mb_cios #(
   wire new_pass = start || (pass_ends_q && !last_pass);
 
   // Words 0 to n of t. Each step takes the lowest and puts its sum on top, so a sweep and its close go once round.
-  reg  [K*(WORDS+1)-1:0] t_q;
-  wire [K-1:0]           sum;
+  reg  [K-1:0] t0_q;
+  wire [K-1:0] t1, t_top, sum;
   /* verilator lint_off UNUSEDSIGNAL */
-  wire [K-1:0]           carry;
+  wire [K-1:0] carry;
   /* verilator lint_on UNUSEDSIGNAL */
 
-  mb_scan_unit #(.N(N), .K(K), .HARD(HARD)) u_unit (
+  mb_scan_unit #(.N(N), .K(K), .HARD(HARD), .TILE(TILE), .LUT_RAM(LUT_RAM)) u_unit (
     .clk_i(clk_i), .rst_i(rst_i),
     .in_valid_i(in_valid_i), .in_ready_o(in_ready_o), .in_sel_i(in_sel_i), .in_data_i(in_data_i),
     .start_i(start), .ready_o(ready_o), .feedback_i(feedback_i), .done_o(done_o),
@@ -60,8 +62,8 @@ module mb_cios #(
     .xy_ends_o(xy_ends), .q_ends_o(q_ends), .qp_ends_o(qp_ends), .close_ends_o(close_ends),
     .last_word_o(last_word), .pass_ends_i(pass_ends_q), .last_pass_o(last_pass), .finish_i(pass_ends_q && last_pass),
     // q takes its factors just before the first close brings t[0] back to the bottom.
-    .q_word_i(t_q[K +: K]), .t_i(t_q[K-1:0]), .sum_o(sum), .carry_o(carry),
-    .result_i(result_q), .result_word_i(t_q[K*WORDS +: K]), .head_i(t_q[K-1:0]), .unload_o(unload)
+    .q_word_i(t1), .t_i(t0_q), .sum_o(sum), .carry_o(carry),
+    .result_i(result_q), .result_word_i(t_top), .head_i(t0_q), .unload_o(unload)
   );
 
   always @(posedge clk_i) begin
@@ -83,8 +85,13 @@ module mb_cios #(
   // One more shift drops the zero word and brings in t[n] = t[n+1] + carry, which is 0 or 1.
   wire top_bit = drop_q && (overflow_q || carry[0]);
 
+  mb_scan_line #(.K(K), .WORDS(WORDS), .LUT_RAM(LUT_RAM), .CLEARS(1)) u_t (
+    .clk_i(clk_i), .clear_i(start), .shift_i(shift_q || unload), .word_i({sum[K-1:1], sum[0] || top_bit}),
+    .head_o(t1), .top_o(t_top)
+  );
+
   always @(posedge clk_i) begin
-    if (start)                  t_q <= {K*(WORDS+1){1'b0}};
-    else if (shift_q || unload) t_q <= {sum[K-1:1], sum[0] || top_bit, t_q[K +: K*WORDS]};
+    if (start)                  t0_q <= {K{1'b0}};
+    else if (shift_q || unload) t0_q <= t1;
   end
 endmodule

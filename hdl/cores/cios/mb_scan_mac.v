@@ -15,6 +15,7 @@
 module mb_scan_mac #(
   parameter K    = 32,
   parameter HARD = 1,
+  parameter TILE = 16,
   parameter FINE = 0
 ) (
   input  wire         clk_i,
@@ -43,7 +44,7 @@ module mb_scan_mac #(
   output wire [K-1:0] sum_o,
   output reg  [K-1:0] carry_o
 );
-  localparam LATENCY = 1 + 2 * $clog2((K + 15) / 16);
+  localparam LATENCY = 1 + 2 * $clog2((K + TILE - 1) / TILE);
 
   // Timing
 
@@ -91,7 +92,9 @@ module mb_scan_mac #(
     end
   endgenerate
 
-  mb_scan_mul #(.A(K), .B(K), .HARD(HARD)) u_mul (.clk_i(clk_i), .clear_i(!ends), .a_i(a_q), .b_i(b_q), .p_o(product));
+  mb_scan_mul #(.A(K), .B(K), .HARD(HARD), .TILE(TILE)) u_mul (
+    .clk_i(clk_i), .clear_i(!ends), .a_i(a_q), .b_i(b_q), .p_o(product)
+  );
 
   // Adder. The word of t and the carry are added while the multiplier works, which leaves one addition of 2K bits.
 

@@ -1,12 +1,13 @@
-// An unsigned A x B product from blocks of 16 x 16 bits, with a register after each block and after each addition.
+// An unsigned A x B product from blocks of TILE x TILE bits, with a register after each block and each addition.
 //
-// Every doubling of the wider factor beyond 16 bits adds two clocks to the one of a block: 1, 3, 5 and 7 clocks for 16,
-// 32, 64 and 128 bits. The caller holds the factors for that long, so no register is spent on keeping paths level.
+// Every doubling of the wider factor beyond TILE bits adds two clocks to the one of a block: 1, 3, 5 and 7 clocks for
+// 1, 2, 4 and 8 tiles. The caller holds the factors for that long, so no register is spent on keeping paths level.
 // p_o is zero after a clock with clear_i. A PART of a wider product ignores that, so its register can be in the block.
 module mb_scan_mul #(
   parameter A    = 32,
   parameter B    = 32,
   parameter HARD = 1,
+  parameter TILE = 16,
   parameter PART = 0
 ) (
   input  wire           clk_i,
@@ -15,9 +16,9 @@ module mb_scan_mul #(
   input  wire [B-1:0]   b_i,
   output wire [A+B-1:0] p_o
 );
-  localparam BLOCK = 16;
-  localparam HALF  = (1 << $clog2(A > B ? A : B)) / 2;
-  localparam WHOLE = A <= BLOCK && B <= BLOCK;
+  localparam TILES = ((A > B ? A : B) + TILE - 1) / TILE;
+  localparam HALF  = TILE * (1 << $clog2(TILES)) / 2;
+  localparam WHOLE = TILES == 1;
 
   wire [A+B-1:0] p_d;
 
@@ -37,16 +38,16 @@ module mb_scan_mul #(
       wire [B-1:0]         cross_b;
       reg  [UPPER-1:0]     cross_q;
 
-      mb_scan_mul #(.A(HALF), .B(HALF), .HARD(HARD), .PART(1)) u_low (
+      mb_scan_mul #(.A(HALF), .B(HALF), .HARD(HARD), .TILE(TILE), .PART(1)) u_low (
         .clk_i(clk_i), .clear_i(1'b0), .a_i(a_i[HALF-1:0]), .b_i(b_i[HALF-1:0]), .p_o(low)
       );
-      mb_scan_mul #(.A(A_HI), .B(HALF), .HARD(HARD), .PART(1)) u_cross_a (
+      mb_scan_mul #(.A(A_HI), .B(HALF), .HARD(HARD), .TILE(TILE), .PART(1)) u_cross_a (
         .clk_i(clk_i), .clear_i(1'b0), .a_i(a_i[A-1:HALF]), .b_i(b_i[HALF-1:0]), .p_o(cross_a)
       );
-      mb_scan_mul #(.A(B_HI), .B(HALF), .HARD(HARD), .PART(1)) u_cross_b (
+      mb_scan_mul #(.A(B_HI), .B(HALF), .HARD(HARD), .TILE(TILE), .PART(1)) u_cross_b (
         .clk_i(clk_i), .clear_i(1'b0), .a_i(b_i[B-1:HALF]), .b_i(a_i[HALF-1:0]), .p_o(cross_b)
       );
-      mb_scan_mul #(.A(A_HI), .B(B_HI), .HARD(HARD), .PART(1)) u_high (
+      mb_scan_mul #(.A(A_HI), .B(B_HI), .HARD(HARD), .TILE(TILE), .PART(1)) u_high (
         .clk_i(clk_i), .clear_i(1'b0), .a_i(a_i[A-1:HALF]), .b_i(b_i[B-1:HALF]), .p_o(high)
       );
 
@@ -65,10 +66,10 @@ module mb_scan_mul #(
 
       assign {wide, narrow} = A > B ? {a_i, b_i} : {b_i, a_i};
 
-      mb_scan_mul #(.A(HALF), .B(NARROW), .HARD(HARD), .PART(1)) u_low (
+      mb_scan_mul #(.A(HALF), .B(NARROW), .HARD(HARD), .TILE(TILE), .PART(1)) u_low (
         .clk_i(clk_i), .clear_i(1'b0), .a_i(wide[HALF-1:0]), .b_i(narrow), .p_o(low)
       );
-      mb_scan_mul #(.A(WIDE - HALF), .B(NARROW), .HARD(HARD), .PART(1)) u_high (
+      mb_scan_mul #(.A(WIDE - HALF), .B(NARROW), .HARD(HARD), .TILE(TILE), .PART(1)) u_high (
         .clk_i(clk_i), .clear_i(1'b0), .a_i(wide[WIDE-1:HALF]), .b_i(narrow), .p_o(high)
       );
 

@@ -11,10 +11,12 @@
 //   Run   none     the caller orders the steps, until finish_i
 //   Done  done_o   one clock, the first of Idle
 module mb_scan_unit #(
-  parameter N    = 256,
-  parameter K    = 32,
-  parameter HARD = 1,
-  parameter FINE = 0
+  parameter N       = 256,
+  parameter K       = 32,
+  parameter HARD    = 1,
+  parameter TILE    = 16,
+  parameter LUT_RAM = 0,
+  parameter FINE    = 0
 ) (
   input  wire         clk_i,
   input  wire         rst_i,
@@ -93,14 +95,14 @@ module mb_scan_unit #(
   wire         take_x, take_y, take_p;
   wire [K-1:0] x, y, p, p_inv;
 
-  mb_scan_operands #(.N(N), .K(K)) u_operands (
+  mb_scan_operands #(.N(N), .K(K), .LUT_RAM(LUT_RAM)) u_operands (
     .clk_i(clk_i), .rst_i(rst_i), .idle_i(idle_q),
     .in_valid_i(in_valid_i), .in_ready_o(in_ready_o), .in_sel_i(in_sel_i), .in_data_i(in_data_i),
     .take_x_i(take_x), .take_y_i(take_y), .take_p_i(take_p), .x_o(x), .y_o(y), .p_o(p), .p_inv_o(p_inv),
     .feed_i(result_i && last_pass_o ? feedback_q : 2'b00), .result_i(result_word_i)
   );
 
-  mb_scan_mac #(.K(K), .HARD(HARD), .FINE(FINE)) u_mac (
+  mb_scan_mac #(.K(K), .HARD(HARD), .TILE(TILE), .FINE(FINE)) u_mac (
     .clk_i(clk_i), .rst_i(rst_i),
     .new_y_i(new_y_i), .xy_i(xy_i), .q_i(q_i), .qp_i(qp_i), .close_i(close_i),
     .xy_ends_o(xy_ends_o), .q_ends_o(q_ends_o), .qp_ends_o(qp_ends_o), .close_ends_o(close_ends_o),
@@ -112,17 +114,34 @@ module mb_scan_unit #(
 
   /* verilator lint_off UNUSEDSIGNAL */
   wire [RESULT_ADDR-1:0] unload_addr;
-  wire                   unload_top;
   /* verilator lint_on UNUSEDSIGNAL */
   reg                    odd_q;
 
-  mb_digit_unloader #(.K(K), .DIGITS(WORDS + 1), .WORDS((N + 32) / 32)) u_unloader (
-    .clk_i(clk_i), .clear_i(rst_i || start_i), .start_i(done_o),
-    .addr_o(unload_addr), .last_o(unload_top), .digit_i(head_i),
-    .out_valid_o(out_valid_o), .out_ready_i(out_ready_i), .out_data_o(out_data_o)
-  );
+  wire moved = unload_addr[0] != odd_q;
 
   always @(posedge clk_i) odd_q <= unload_addr[0];
 
-  assign unload_o = unload_addr[0] != odd_q;
+  generate
+    if (LUT_RAM != 0) begin : gen_deciding_ahead
+      mb_chunk_unloader #(.K(K), .DIGITS(WORDS + 1), .WORDS((N + 32) / 32)) u_unloader (
+        .clk_i(clk_i), .clear_i(rst_i || start_i), .start_i(done_o), .addr_o(unload_addr), .digit_i(head_i),
+        .out_valid_o(out_valid_o), .out_ready_i(out_ready_i), .out_data_o(out_data_o)
+      );
+
+      // Its address returns to 0 only after a product has begun.
+      assign unload_o = moved && ready_o;
+    end else begin : gen_direct
+      /* verilator lint_off UNUSEDSIGNAL */
+      wire unload_top;
+      /* verilator lint_on UNUSEDSIGNAL */
+
+      mb_digit_unloader #(.K(K), .DIGITS(WORDS + 1), .WORDS((N + 32) / 32)) u_unloader (
+        .clk_i(clk_i), .clear_i(rst_i || start_i), .start_i(done_o),
+        .addr_o(unload_addr), .last_o(unload_top), .digit_i(head_i),
+        .out_valid_o(out_valid_o), .out_ready_i(out_ready_i), .out_data_o(out_data_o)
+      );
+
+      assign unload_o = moved;
+    end
+  endgenerate
 endmodule

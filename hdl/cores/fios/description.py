@@ -2,4 +2,4 @@
 
 from ..cios import scanning
 
-ALGORITHM = scanning.algorithm("fios", "Finely integrated operand scanning", extra_clocks=6)
+ALGORITHM = scanning.algorithm("fios", "Finely integrated operand scanning", extra_clocks=6, ripples=True)

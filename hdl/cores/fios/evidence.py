@@ -9,4 +9,4 @@ def _source_cycles(config: Config) -> int:
     return scanning.published_cios_cycles(config) + scanning.words(config)
 
 
-EVIDENCE = scanning.evidence(_source_cycles, odd_k=85)
+EVIDENCE = scanning.evidence(_source_cycles, odd_k=85, ripples=True)

@@ -1,4 +1,4 @@
-// FIOS, finely integrated operand scanning, on the common port list. Its widest addition has K*(n + 1) bits.
+// FIOS, finely integrated operand scanning, on the common port list. With WIDE it has an addition of K*(n + 1) bits.
 //
 // With n = ceil(N/K) and X, Y < p the result is (X*Y + Q*p) / 2^(K*n), below 2p. The constant is -1/p mod 2^K.
 // A product takes n * ((2n + 1)(l + 1) + 6) clocks, where l is the latency of mb_scan_mul.
@@ -10,9 +10,12 @@
 //   SecondClose  second_close_q  then PassEnd
 //   PassEnd      pass_ends_q     one clock; then FirstWord, unless this was the last pass
 module mb_fios #(
-  parameter N    = 256,
-  parameter K    = 32,
-  parameter HARD = 1
+  parameter N       = 256,
+  parameter K       = 32,
+  parameter HARD    = 1,
+  parameter TILE    = 16,
+  parameter LUT_RAM = 0,
+  parameter WIDE    = 1
 ) (
   input  wire        clk_i,
   input  wire        rst_i,
@@ -32,7 +35,7 @@ module mb_fios #(
   output wire [31:0] out_data_o
 );
   localparam WORDS = (N + K - 1) / K;
-  localparam WIDE  = K * (WORDS + 1);
+  localparam UPPER = K * (WORDS + 1);
 
   // A pass is an xy and a qp step for each word, with q between those of word 0, and then two closes.
 
@@ -44,10 +47,10 @@ module mb_fios #(
   wire first_closes = close_ends && !second_close_q;
 
   // Words 0 to n+1 of t. Each qp step and each close drops the lowest and puts its sum on top.
-  reg  [WIDE+K-1:0] t_q;
-  wire [K-1:0]      sum, carry;
+  reg  [K-1:0] t0_q;
+  wire [K-1:0] t0_d, t_top, sum, carry;
 
-  mb_scan_unit #(.N(N), .K(K), .HARD(HARD), .FINE(1)) u_unit (
+  mb_scan_unit #(.N(N), .K(K), .HARD(HARD), .TILE(TILE), .LUT_RAM(LUT_RAM), .FINE(1)) u_unit (
     .clk_i(clk_i), .rst_i(rst_i),
     .in_valid_i(in_valid_i), .in_ready_o(in_ready_o), .in_sel_i(in_sel_i), .in_data_i(in_data_i),
     .start_i(start), .ready_o(ready_o), .feedback_i(feedback_i), .done_o(done_o),
@@ -59,8 +62,8 @@ module mb_fios #(
     .close_i((qp_ends && last_word) || first_closes),
     .xy_ends_o(xy_ends), .q_ends_o(q_ends), .qp_ends_o(qp_ends), .close_ends_o(close_ends),
     .last_word_o(last_word), .pass_ends_i(pass_ends_q), .last_pass_o(last_pass), .finish_i(pass_ends_q && last_pass),
-    .q_word_i({K{1'b0}}), .t_i(t_q[K-1:0]), .sum_o(sum), .carry_o(carry),
-    .result_i(result_q), .result_word_i(t_q[WIDE +: K]), .head_i(t_q[K-1:0]), .unload_o(unload)
+    .q_word_i({K{1'b0}}), .t_i(t0_q), .sum_o(sum), .carry_o(carry),
+    .result_i(result_q), .result_word_i(t_top), .head_i(t0_q), .unload_o(unload)
   );
 
   always @(posedge clk_i) begin
@@ -82,10 +85,42 @@ module mb_fios #(
 
   // The carry of an xy step ripples up while its qp step shifts t; at every other shift the carry is zero. It stops at
   // t[n+1], which is at most 1, and so never reaches the finished words that lie above.
-  wire [WIDE-1:0] rippled = t_q[K +: WIDE] + {{WIDE-K{1'b0}}, carry};
+  wire shift = shift_q || unload;
+
+  generate
+    if (WIDE != 0) begin : gen_wide_ripple
+      reg  [UPPER-1:0] upper_q;
+      wire [UPPER-1:0] upper_d;
+      wire [UPPER-1:0] rippled = upper_q + {{UPPER-K{1'b0}}, carry};
+
+      assign {upper_d, t0_d} = {sum, rippled};
+      assign t_top           = upper_q[UPPER-1 -: K];
+
+      always @(posedge clk_i) begin
+        if (start)      upper_q <= {UPPER{1'b0}};
+        else if (shift) upper_q <= upper_d;
+      end
+    end else begin : gen_word_ripple
+      // It goes one word further with each shift, and so reaches every word just before a step reads it.
+      reg          onward_q;
+      wire         onward;
+      wire [K-1:0] t1;
+
+      assign {onward, t0_d} = {1'b0, t1} + {1'b0, carry} + {{K{1'b0}}, onward_q};
+
+      mb_scan_line #(.K(K), .WORDS(WORDS + 1), .LUT_RAM(LUT_RAM), .CLEARS(1)) u_upper (
+        .clk_i(clk_i), .clear_i(start), .shift_i(shift), .word_i(sum), .head_o(t1), .top_o(t_top)
+      );
+
+      always @(posedge clk_i) begin
+        if (start)      onward_q <= 1'b0;
+        else if (shift) onward_q <= onward;
+      end
+    end
+  endgenerate
 
   always @(posedge clk_i) begin
-    if (start)                  t_q <= {WIDE+K{1'b0}};
-    else if (shift_q || unload) t_q <= {sum, rippled};
+    if (start)      t0_q <= {K{1'b0}};
+    else if (shift) t0_q <= t0_d;
   end
 endmodule

@@ -19,6 +19,7 @@ EVIDENCE = Evidence(
         Config(128, 64, 4),
         Config(255, 5, 4),
         Config(256, 32, 4),
+        Config(256, 18, 2, {"tile": 18}),
         Config(381, 17, 2),
         Config(512, 8, 2),
         Config(521, 64, 2),

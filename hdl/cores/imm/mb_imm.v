@@ -12,7 +12,8 @@ module mb_imm #(
   parameter N      = 256,
   parameter K      = 16,
   parameter HARD   = 1,
-  parameter STAGES = 0
+  parameter STAGES = 0,
+  parameter TILE   = 17
 ) (
   input  wire        clk_i,
   input  wire        rst_i,
@@ -124,10 +125,12 @@ module mb_imm #(
   wire [N+1:0]   a;
   reg  [K-1:0]   q_q;
 
-  mb_imm_mul #(.A(N + 1), .K(K), .HARD(HARD), .DEPTH(STAGES)) u_xy (
+  mb_imm_mul #(.A(N + 1), .K(K), .HARD(HARD), .DEPTH(STAGES), .BLOCK(TILE)) u_xy (
     .clk_i(clk_i), .a_i(x), .digit_i(y_q[K-1:0]), .p_o(xy)
   );
-  mb_imm_mul #(.A(N), .K(K), .HARD(HARD), .DEPTH(STAGES)) u_qp (.clk_i(clk_i), .a_i(p), .digit_i(q_q), .p_o(qp));
+  mb_imm_mul #(.A(N), .K(K), .HARD(HARD), .DEPTH(STAGES), .BLOCK(TILE)) u_qp (
+    .clk_i(clk_i), .a_i(p), .digit_i(q_q), .p_o(qp)
+  );
 
   assign {a, unused_zero} = s_q + {2'b00, qp};
 

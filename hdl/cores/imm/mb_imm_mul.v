@@ -1,21 +1,22 @@
 // A long number times a K-bit digit, DEPTH = 0 or 1 clocks later.
 //
 // The long factor is cut into tiles of at least K bits, so the products of every other tile do not overlap. That leaves
-// two rows, which are what DEPTH registers, and one long addition whatever A is.
+// two rows, which are what DEPTH registers, and one long addition whatever A is. A tile is a whole number of hard
+// multipliers of BLOCK bits.
 module mb_imm_mul #(
   parameter A     = 256,
   parameter K     = 16,
   parameter HARD  = 1,
-  parameter DEPTH = 0
+  parameter DEPTH = 0,
+  parameter BLOCK = 17
 ) (
   input  wire           clk_i,
   input  wire [A-1:0]   a_i,
   input  wire [K-1:0]   digit_i,
   output wire [A+K-1:0] p_o
 );
-  // 17 unsigned bits fit one side of every family's hard multiplier.
-  localparam BLOCK = HARD != 0 ? 17 : 16;
-  localparam TILE  = BLOCK * ((K + BLOCK - 1) / BLOCK);
+  localparam SIDE  = HARD != 0 ? BLOCK : 16;
+  localparam TILE  = SIDE * ((K + SIDE - 1) / SIDE);
   localparam TILES = (A + TILE - 1) / TILE;
   localparam ROW   = TILE * (TILES + 1);
 

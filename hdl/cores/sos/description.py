@@ -2,4 +2,4 @@
 
 from ..cios import scanning
 
-ALGORITHM = scanning.algorithm("sos", "Separated operand scanning", extra_clocks=6)
+ALGORITHM = scanning.algorithm("sos", "Separated operand scanning", extra_clocks=6, ripples=True)

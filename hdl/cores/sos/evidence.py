@@ -16,6 +16,7 @@ def _source_cycles(config: Config) -> int | None:
 EVIDENCE = scanning.evidence(
     _source_cycles,
     odd_k=48,
+    ripples=True,
     errata=(
         Erratum(
             "The quotient word is formed with +1/p mod 2^k.",

@@ -1,4 +1,4 @@
-// SOS, separated operand scanning, on the common port list. Its widest addition has K*n bits.
+// SOS, separated operand scanning, on the common port list. With WIDE it has an addition of K*n bits.
 //
 // With n = ceil(N/K) and X, Y < p the result is (X*Y + Q*p) / 2^(K*n), below 2p. The constant is -1/p mod 2^K.
 // A product takes n * ((2n + 1)(l + 1) + 6) clocks, where l is the latency of mb_scan_mul.
@@ -8,9 +8,12 @@
 //   Reduce    reducing_q   n passes of q and qp steps
 //   PassEnd   pass_ends_q  within both, the clock after each close
 module mb_sos #(
-  parameter N    = 256,
-  parameter K    = 32,
-  parameter HARD = 1
+  parameter N       = 256,
+  parameter K       = 32,
+  parameter HARD    = 1,
+  parameter TILE    = 16,
+  parameter LUT_RAM = 0,
+  parameter WIDE    = 1
 ) (
   input  wire        clk_i,
   input  wire        rst_i,
@@ -43,13 +46,12 @@ module mb_sos #(
   wire new_pass = start || (pass_ends_q && !reducing_q && !last_pass);
 
   // t is two registers of n words, and each pass moves it down by one word. While X*Y is formed the sweeps go round
-  // high_q, and finished words collect in low_q. The sweeps of the reduction go round low_q, and their carries ripple
-  // through high_q. The result is low_q, with word n at the bottom of high_q.
-  reg  [HALF-1:0] low_q, high_q;
-  reg  [K-1:0]    ripple_q;
-  wire [K-1:0]    sum, carry;
+  // the high one, and finished words collect in the low one. The sweeps of the reduction go round the low one, and
+  // their carries ripple through the high one. The result is the low one, and word n is the next to leave the high one.
+  reg  [K-1:0] ripple_q;
+  wire [K-1:0] low_head, low_top, high_head, leaving, sum, carry;
 
-  mb_scan_unit #(.N(N), .K(K), .HARD(HARD)) u_unit (
+  mb_scan_unit #(.N(N), .K(K), .HARD(HARD), .TILE(TILE), .LUT_RAM(LUT_RAM)) u_unit (
     .clk_i(clk_i), .rst_i(rst_i),
     .in_valid_i(in_valid_i), .in_ready_o(in_ready_o), .in_sel_i(in_sel_i), .in_data_i(in_data_i),
     .start_i(start), .ready_o(ready_o), .feedback_i(feedback_i), .done_o(done_o),
@@ -62,9 +64,9 @@ module mb_sos #(
     .xy_ends_o(xy_ends), .q_ends_o(q_ends), .qp_ends_o(qp_ends), .close_ends_o(close_ends),
     .last_word_o(last_word), .pass_ends_i(pass_ends_q), .last_pass_o(last_pass),
     .finish_i(pass_ends_q && reducing_q && last_pass),
-    .q_word_i(low_q[K-1:0]), .t_i(close_ends ? ZERO : reducing_q ? low_q[K-1:0] : high_q[K-1:0]),
+    .q_word_i(low_head), .t_i(close_ends ? ZERO : reducing_q ? low_head : high_head),
     .sum_o(sum), .carry_o(carry),
-    .result_i(result_q), .result_word_i(low_q[HALF-1 -: K]), .head_i(low_q[K-1:0]), .unload_o(unload)
+    .result_i(result_q), .result_word_i(low_top), .head_i(low_head), .unload_o(unload)
   );
 
   always @(posedge clk_i) begin
@@ -83,17 +85,42 @@ module mb_sos #(
     ripple_q     <= close_ends && reducing_q ? carry : ZERO;
   end
 
-  // Every shift of high_q goes through the wide adder, with zero unless it ripples, so it needs no multiplexer.
-  wire [HALF+K-1:0] rippled = {ZERO, high_q} + {{HALF{1'b0}}, ripple_q};
-  wire [HALF-1:0]   low_d, high_d;
-  wire [K-1:0]      leaving, unused_dropped;
+  mb_scan_line #(.K(K), .WORDS(WORDS), .LUT_RAM(LUT_RAM)) u_low (
+    .clk_i(clk_i), .clear_i(start), .shift_i(shift_low_q || unload), .word_i(qp_sum_q ? sum : leaving),
+    .head_o(low_head), .top_o(low_top)
+  );
 
-  assign {high_d, leaving}       = {reducing_q ? rippled[HALF +: K] : sum, rippled[HALF-1:0]};
-  assign {low_d, unused_dropped} = {qp_sum_q ? sum : leaving, low_q};
+  // Every shift of the high half goes through the adder, with zero unless it ripples, so it needs no multiplexer.
+  generate
+    if (WIDE != 0) begin : gen_wide_ripple
+      reg  [HALF-1:0]   high_q;
+      wire [HALF-1:0]   high_d;
+      wire [HALF+K-1:0] rippled = {ZERO, high_q} + {{HALF{1'b0}}, ripple_q};
 
-  always @(posedge clk_i) begin
-    if (shift_low_q || unload) low_q <= low_d;
-    if (start)                 high_q <= {HALF{1'b0}};
-    else if (shift_high_q)     high_q <= high_d;
-  end
+      assign {high_d, leaving} = {reducing_q ? rippled[HALF +: K] : sum, rippled[HALF-1:0]};
+      assign high_head         = high_q[K-1:0];
+
+      always @(posedge clk_i) begin
+        if (start)             high_q <= {HALF{1'b0}};
+        else if (shift_high_q) high_q <= high_d;
+      end
+    end else begin : gen_word_ripple
+      // A carry goes one word further with each pass, and so reaches every word as it leaves.
+      reg          onward_q;
+      wire         onward;
+      wire [K-1:0] unused_top;
+
+      assign {onward, leaving} = {1'b0, high_head} + {1'b0, ripple_q} + {ZERO, onward_q};
+
+      mb_scan_line #(.K(K), .WORDS(WORDS), .LUT_RAM(LUT_RAM), .CLEARS(1)) u_high (
+        .clk_i(clk_i), .clear_i(start), .shift_i(shift_high_q), .word_i(reducing_q ? ZERO : sum),
+        .head_o(high_head), .top_o(unused_top)
+      );
+
+      always @(posedge clk_i) begin
+        if (start)             onward_q <= 1'b0;
+        else if (shift_high_q) onward_q <= onward;
+      end
+    end
+  endgenerate
 endmodule
