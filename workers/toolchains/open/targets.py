@@ -15,9 +15,22 @@ class Target:
     afterwards: tuple[str, ...] = ()
     # Cells that store or compute, and that are none of those resources.
     unweighted: re.Pattern[str] | None = None
+    # Blocks that the step `map_dsp` of `synth_xilinx` must not see where the design instantiates them.
+    hidden_dsps: tuple[str, ...] = ()
 
     def script(self, top: str) -> list[str]:
-        return [f"{self.synthesis} -top {top}", *self.afterwards]
+        synthesis = f"{self.synthesis} -top {top}"
+        if not self.hidden_dsps:
+            return [synthesis, *self.afterwards]
+        # That step also makes the inferred blocks, so every block that exists before it is the design's own.
+        return [
+            f"{synthesis} -run :map_dsp",
+            *(f"chtype -map {block} mb_hidden_{block}" for block in self.hidden_dsps),
+            f"{synthesis} -run map_dsp:coarse",
+            *(f"chtype -map mb_hidden_{block} {block}" for block in self.hidden_dsps),
+            f"{synthesis} -run coarse:",
+            *self.afterwards,
+        ]
 
     def resource_of(self, kind: str) -> tuple[str, float] | None:
         return next((resource for pattern, resource in self.cells.items() if re.fullmatch(pattern, kind)), None)
@@ -32,6 +45,9 @@ _AMD_CELLS = {
 }
 # Memories, processors and other hard logic. A memory that the tables here count is not among them.
 _AMD_UNWEIGHTED = re.compile(r"(U?RAM|ROM|HBM|PPC|PCIE|T?EMAC|CMAC|ILKN)\w*|(IN|OUT)_FIFO|PS[78]|CRC(32|64)|MCB|VCU|FE")
+# The blocks that `xilinx_dsp` packs. It takes each for one that Yosys has just inferred: it pulls a register into a
+# stage that is in use, or an adder in front of the P register. The circuit is then another, and its counts are too low.
+_AMD_PACKED_DSPS = ("DSP48A", "DSP48A1", "DSP48E1")
 # A LUT holds 16 bits or 64, and a second port doubles the LUTs.
 _LUT4_RAM = {"RAM16X1S": 1, "RAM32X1S|RAM16X1D": 2, "RAM64X1S|RAM32X1D": 4, "RAM128X1S|RAM64X1D": 8}
 _LUT6_RAM = {
@@ -44,9 +60,8 @@ _LUT6_RAM = {
 
 def _amd(family: str, lut_ram: Mapping[str, int]) -> Target:
     cells = _AMD_CELLS | {pattern: ("luts", luts) for pattern, luts in lut_ram.items()}
-    return Target(
-        f"synth_xilinx -family {family} -flatten -noiopad -noclkbuf -nowidelut", cells, unweighted=_AMD_UNWEIGHTED
-    )
+    synthesis = f"synth_xilinx -family {family} -flatten -noiopad -noclkbuf -nowidelut"
+    return Target(synthesis, cells, unweighted=_AMD_UNWEIGHTED, hidden_dsps=_AMD_PACKED_DSPS)
 
 
 _LOGIC_ELEMENTS = Target(
