@@ -5,11 +5,14 @@ that Z3 can show it equal to that sum.
 """
 
 from collections import defaultdict
+from collections.abc import Sequence
 from random import Random
 
 from ..trusted.circuit import ONE, Bit, Term, Word, resized
 from ..trusted.facts import Facts
+from ..trusted.operands import Operands
 from ..trusted.rules import equal_by_window
+from ..trusted.trial import Case
 from .samples import Samples
 
 _DIGIT_BITS = 3
@@ -17,11 +20,14 @@ _SAMPLES = 2048
 _SOLVER_STEPS = 50_000_000
 
 
-def replace_rows(facts: Facts, output: Word) -> None:
-    """Of a product of the operands X, which has the digits, and Y."""
-    circuit, x, y = facts.circuit, facts.operands.x, facts.operands.y
+def random_factors(operands: Operands) -> list[Case]:
     random = Random(1)
-    cases = [(1, random.getrandbits(len(x)), random.getrandbits(len(y))) for _ in range(_SAMPLES)]
+    return [(1, random.getrandbits(len(operands.x)), random.getrandbits(len(operands.y))) for _ in range(_SAMPLES)]
+
+
+def replace_rows(facts: Facts, output: Word, cases: Sequence[Case]) -> None:
+    """The output is a product of the operands X, which has the digits, and Y. The cases show which gates are a row."""
+    circuit, x, y = facts.circuit, facts.operands.x, facts.operands.y
     samples, by_samples = Samples(circuit, facts.operands, cases), defaultdict[int, list[Bit]](list)
     samples.evaluate(output)
     for node in circuit.cone(output):

@@ -3,7 +3,7 @@
 from ..trusted.circuit import Word
 from ..trusted.facts import Facts
 from ..trusted.rules import equal_by_window
-from .booth import replace_rows
+from .booth import random_factors, replace_rows
 from .congruence import prove_congruent
 from .descent import Search
 from .samples import Samples
@@ -19,5 +19,5 @@ def prove_product(facts: Facts, output: Word, product: Word) -> bool:
 
 
 def prove_pipelined_product(facts: Facts, output: Word, product: Word) -> bool:
-    replace_rows(facts, output)
+    replace_rows(facts, output, random_factors(facts.operands))
     return prove_product(facts, output, product)

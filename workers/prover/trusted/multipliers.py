@@ -35,5 +35,14 @@ def proved_multipliers(modules: Mapping[str, Json], attempt: Attempt) -> set[str
             attempt(facts, output, product)
         if machine.state() or facts.word(output) != facts.word(product):
             raise UndecidedError(f"A multiplier of {len(a)} by {len(b)} bits in LUTs could not be shown to be one.")
+        check_instances(modules, name)
         proved.add(name)
     return proved
+
+
+def check_instances(modules: Mapping[str, Json], name: str) -> None:
+    """Each must have a net for every bit of every port. An open input would be read as zero."""
+    widths = {port: len(wire["bits"]) for port, wire in modules[name]["ports"].items()}
+    for cell in (cell for module in modules.values() for cell in module["cells"].values() if cell["type"] == name):
+        if {port: len(nets) for port, nets in cell["connections"].items()} != widths:
+            raise UndecidedError("An instance of a multiplier leaves a port unconnected.")

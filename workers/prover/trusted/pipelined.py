@@ -10,7 +10,7 @@ from .circuit import UNKNOWN, Circuit, Word
 from .errors import UndecidedError
 from .facts import Facts
 from .machine import Json, Machine, Nets
-from .multipliers import Attempt
+from .multipliers import Attempt, check_instances
 from .operands import NO_OPERANDS
 
 _PORTS = {"clk_i": "input", "a_i": "input", "b_i": "input", "low_o": "output", "high_o": "output"}
@@ -26,11 +26,12 @@ def proved_pipelines(
     modules: Mapping[str, Json], combinational: Collection[str], attempt: Attempt
 ) -> dict[str, Latencies]:
     """The modules that have the ports of `mb_mul_piped`. Raises `UndecidedError` if one is no multiplier."""
-    return {
-        name: _proved(module, combinational, attempt)
-        for name, module in modules.items()
-        if name != TOP and {port: wire["direction"] for port, wire in module["ports"].items()} == _PORTS
-    }
+    pipelines = {}
+    for name, module in modules.items():
+        if name != TOP and {port: wire["direction"] for port, wire in module["ports"].items()} == _PORTS:
+            check_instances(modules, name)
+            pipelines[name] = _proved(module, combinational, attempt)
+    return pipelines
 
 
 def _proved(module: Json, combinational: Collection[str], attempt: Attempt) -> Latencies:
@@ -43,10 +44,8 @@ def _proved(module: Json, combinational: Collection[str], attempt: Attempt) -> L
         answers = _first_answers(Machine(circuit, module, combinational), inputs)
         if len(answers) == len(_OUTPUTS):
             output = sum((answers[name][1] for name in _OUTPUTS), ())
-            facts, product = (
-                Facts(circuit, replace(NO_OPERANDS, x=a, y=b)),
-                circuit.arithmetic([(1, a, b)], len(output)),
-            )
+            facts = Facts(circuit, replace(NO_OPERANDS, x=a, y=b))
+            product = circuit.arithmetic([(1, a, b)], len(output))
             attempt(facts, output, product)
             if facts.word(output) == facts.word(product):
                 return {"a_i": 0, "b_i": b_clock} | {name: clock for name, (clock, _) in answers.items()}
@@ -85,26 +84,27 @@ def with_products(module: Json, pipelines: Mapping[str, Latencies]) -> Json:
 
 
 def _product_and_delays(pins: Mapping[str, Nets], latencies: Latencies, new_nets: Iterator[int]) -> list[Json]:
-    """The product is made in the clock of `b_i`."""
+    """The product is made in the clock of `b_i`.
+
+    An output is unknown until the factors of the first clock have reached it. Before that it comes from the module's
+    state at power-up, which need not be one that any factors lead to.
+    """
     cells: list[Json] = []
 
-    def register(before: Nets, after: Nets) -> None:
-        connections = {"CLK": pins["clk_i"], "D": before, "Q": after}
-        cells.append({"type": "$dff", "parameters": {"CLK_POLARITY": "1"}, "connections": connections})
+    def add(kind: str, **connections: Nets) -> None:
+        cells.append({"type": kind, "parameters": {"CLK_POLARITY": "1"}, "connections": connections})
 
-    a, product = pins["a_i"], list[int | str]()
-    for _ in range(latencies["b_i"]):
-        after = [next(new_nets) for _ in a]
-        register(a, after)
-        a = after
+    def delayed(nets: Nets, clocks: int) -> Nets:
+        for _ in range(clocks):
+            before, nets = nets, [next(new_nets) for _ in nets]
+            add("$dff", CLK=pins["clk_i"], D=before, Q=nets)
+        return nets
+
+    product: list[int] = []
     for name in _OUTPUTS:
-        nets = pins[name]
-        for _ in range(latencies[name] - latencies["b_i"]):
-            before = [next(new_nets) for _ in nets]
-            register(before, nets)
-            nets = before
-        product += nets
-    return [
-        *cells,
-        {"type": PRODUCT_OF_SUMS, "parameters": {}, "connections": {"A": a, "B": pins["b_i"], "Y": product}},
-    ]
+        part = [next(new_nets) for _ in pins[name]]
+        late, filled = delayed(part, latencies[name] - latencies["b_i"]), delayed(["1"], latencies[name])
+        add("$mux", A=["x"] * len(part), B=late, S=filled, Y=pins[name])
+        product += part
+    add(PRODUCT_OF_SUMS, A=delayed(pins["a_i"], latencies["b_i"]), B=pins["b_i"], Y=product)
+    return cells
