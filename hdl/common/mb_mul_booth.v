@@ -1,7 +1,7 @@
 // An unsigned W x W product in LUTs, with the timing that mb_mul_piped gives for them. W is at least 6.
 //
 // Three bits of a_i make one row, so a product of two bits takes about two thirds of a LUT. The last adder is here,
-// since from 25 bits on it is cut in two at bit LOW. Without SKEWED both halves come at once: then, with that cut, as
+// since from 21 bits on it is cut in two at bit LOW. Without SKEWED both halves come at once: then, with that cut, as
 // late as high_o would.
 module mb_mul_booth #(
   parameter W      = 23,
@@ -18,7 +18,7 @@ module mb_mul_booth #(
   localparam DIGITS = (W + 3) / 3, DEPTH = $clog2(DIGITS) - 1, HALF = 1 << DEPTH;
   localparam LOWER  = DIGITS - HALF / 2 < HALF ? DIGITS - HALF / 2 : HALF, UPPER = DIGITS - LOWER;
   localparam START  = 3 * (LOWER - 1), HIGH = 2 * W - LOW;
-  localparam CUT    = W > 24;
+  localparam CUT    = W > 20;
 
   wire [W+3*LOWER+DEPTH-1:0] lower;
   wire                       owed;

@@ -14,7 +14,7 @@
 //   Idle      none      until start_i
 //   FirstRow  busy_o    T and q count as zero, and so does p
 //   LaterRow  later_q   to the last row's slot PAIR
-//   Result    ending_q  from when the last row's digits leave the adders
+//   Result    ending_q  while the last row's digits leave the adders; top_q marks the highest
 //   Done      done_o    one clock, the first of Idle
 module mb_swift_paired_control #(
   parameter DIGITS  = 12,
@@ -92,14 +92,12 @@ module mb_swift_paired_control #(
 
   reg  [PERIOD-1:0] token_q;
   reg  [ADDR-1:0]   column_q, row_q;
-  reg               later_q, last_row_q, ending_q;
+  reg               later_q, last_row_q, ending_q, top_q;
   wire              t_wanted;
 
-  wire top = ending_q && token_q[tap(slot_of(DIGITS), DIGIT)];
-
   always @(posedge clk_i) begin
-    busy_o <= !rst_i && (busy_o ? !top : start_i);
-    done_o <= !rst_i && busy_o && top;
+    busy_o <= !rst_i && (busy_o ? !top_q : start_i);
+    done_o <= !rst_i && busy_o && top_q;
 
     // Column 0 of the first row is zero, so the token starts behind it.
     token_q <= busy_o ? {token_q[PERIOD-2:0], token_q[PERIOD-1]} : only(1) & {PERIOD{start_i}};
@@ -122,12 +120,13 @@ module mb_swift_paired_control #(
 
     last_row_q <= row_q == X_LAST[ADDR-1:0];
     later_q    <= busy_o && (token_q[tap(PAIR, -1)] ? !last_row_q : later_q);
-    ending_q   <= busy_o && !top && (ending_q || (token_q[tap(0, DIGIT - 1)] && last_row_q));
+    ending_q   <= busy_o && !top_q && (ending_q || (token_q[tap(0, DIGIT - 1)] && last_row_q));
+    top_q      <= ending_q && busy_o && token_q[tap(slot_of(DIGITS), DIGIT - 1)];
     q_clear_o  <= token_q[tap(PAIR, FACTOR - 2)] || !busy_o;
     q_load_o   <= token_q[tap(QUOTIENT, LOW - 1)] && later_q;
     carries_o  <= !token_q[tap(0, LOW + 1)];
     d_load_o   <= token_q[tap(PAIR, LOW - 1)] || token_q[tap(HELD, LOW - 1)];
-    catch_o    <= (ending_q && !top) || (token_q[tap(1, DIGIT - 1)] && busy_o);
+    catch_o    <= (ending_q && !top_q) || (token_q[tap(1, DIGIT - 1)] && busy_o);
   end
 
   mb_delay #(.WIDTH(ADDR), .DEPTH(LEAD)) u_y_addr (.clk_i(clk_i), .clear_i(1'b0), .d_i(p_addr_o), .q_o(y_addr_o));
@@ -145,7 +144,7 @@ module mb_swift_paired_control #(
     .clk_i(clk_i), .enable_i(busy_o), .token_i(token_q), .flag_o(counts_o)
   );
   mb_swift_paired_flag #(.PERIOD(PERIOD), .HIGH(span(1, DIGITS + 2) & COLUMNS), .STAGE(DIGIT)) u_t_we (
-    .clk_i(clk_i), .enable_i(busy_o && !top), .token_i(token_q), .flag_o(t_we_o)
+    .clk_i(clk_i), .enable_i(busy_o && !top_q), .token_i(token_q), .flag_o(t_we_o)
   );
 
   // Above the result, T still has digits of the row before.

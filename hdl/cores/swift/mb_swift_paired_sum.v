@@ -21,35 +21,35 @@ module mb_swift_paired_sum #(
 
   output reg  [K-1:0] t_o
 );
+  // D is d_low_q + d_high_q * 2^K. Each half keeps its own carry.
   reg        [K:0]   d_low_q, d_high_q;
-  reg        [K+1:0] less_q, low_q;
-  reg        [K+2:0] high_q;
+  reg        [K+2:0] less_q, low_q, high_q;
   reg signed [K+3:0] column_q;
   reg signed [4:0]   carry_q;
   reg        [1:0]   corrects_q;
   reg                counts_q, d_load_q, d_add_q, skips_q;
 
   wire [K:0]   d_low, d_high;
-  wire [K+1:0] less, low;
-  wire [K+2:0] high;
+  wire [K+2:0] less, low, high;
+  wire         negative = t_top_i && t_i[K-1];
 
   mb_add #(.W(K + 1)) u_d_low (
     .a_i({1'b0, d_low_q[K-1:0]}), .a_en_i(d_add_i), .b_i({1'b0, low_i}), .b_en_i(1'b1), .carry_i(1'b0), .sum_o(d_low)
   );
   mb_add #(.W(K + 1)) u_d_high (
-    .a_i({1'b0, d_high_q[K-1:0]}), .a_en_i(d_add_q), .b_i({1'b0, high_i[K-1:0]}), .b_en_i(1'b1), .carry_i(d_low_q[K]),
+    .a_i({1'b0, d_high_q[K-1:0]}), .a_en_i(d_add_q), .b_i({1'b0, high_i[K-1:0]}), .b_en_i(1'b1), .carry_i(1'b0),
     .sum_o(d_high)
   );
 
-  // Both halves come out 2^(K+1) too large, so that neither is negative.
-  mb_add #(.W(K + 2), .INVERT_A({2'b00, {K{1'b1}}})) u_less (
-    .a_i({2'b00, d_low_q[K-1:0]}), .a_en_i(corrects_i), .b_i({1'b0, !(t_top_i && t_i[K-1]), t_i}), .b_en_i(1'b1),
+  // Both halves come out 2^(K+2) too large, so that neither is negative.
+  mb_add #(.W(K + 3), .INVERT_A({2'b00, {K+1{1'b1}}})) u_less (
+    .a_i({2'b00, d_low_q}), .a_en_i(corrects_i), .b_i({1'b0, !negative, negative, t_i}), .b_en_i(1'b1),
     .carry_i(1'b1), .sum_o(less)
   );
-  mb_add #(.W(K + 2)) u_low (
-    .a_i({2'b00, low_i}), .a_en_i(counts_i), .b_i(less_q), .b_en_i(1'b1), .carry_i(1'b0), .sum_o(low)
+  mb_add #(.W(K + 3)) u_low (
+    .a_i({3'b000, low_i}), .a_en_i(counts_i), .b_i(less_q), .b_en_i(1'b1), .carry_i(1'b0), .sum_o(low)
   );
-  mb_add #(.W(K + 3), .INVERT_A({2'b00, {K+1{1'b1}}})) u_high (
+  mb_add #(.W(K + 3), .INVERT_A({1'b0, {K+2{1'b1}}})) u_high (
     .a_i({2'b00, d_high_q}), .a_en_i(corrects_q[1]), .b_i({1'b0, high_i}), .b_en_i(counts_q), .carry_i(1'b1),
     .sum_o(high)
   );
