@@ -1,8 +1,8 @@
 // An unsigned W x W product in LUTs, with the timing that mb_mul_piped gives for them. W is at least 6.
 //
 // Three bits of a_i make one row, so a product of two bits takes about two thirds of a LUT. The last adder is here,
-// since from 21 bits on it is cut in two at bit LOW. Without SKEWED both halves come at once: then, with that cut, as
-// late as high_o would.
+// since above 20 bits it is cut in two at bit LOW. Without SKEWED, high_o comes with low_o, and if the adder is cut
+// both are a clock later.
 module mb_mul_booth #(
   parameter W      = 23,
   parameter LOW    = 22,

@@ -7,7 +7,9 @@ module mb_mul_piped #(
   parameter W       = 18,
   parameter LOW     = 17,
   parameter HARD    = 1,
-  parameter LATENCY = 2
+  parameter LATENCY = 2,
+  // Without it, in LUTs only, both halves come at once: as mb_mul_booth says.
+  parameter SKEWED  = 1
 ) (
   input  wire               clk_i,
   input  wire [W-1:0]       a_i,
@@ -20,12 +22,16 @@ module mb_mul_piped #(
   generate
     if (LATENCY != (HARD != 0 ? 2 + $clog2(2 * TILES - 1) : 1 + $clog2((W + 3) / 3))) begin : gen_illegal
       illegal_parameter_LATENCY u_stop ();
+    end else if (HARD != 0 && SKEWED == 0) begin : gen_unskewed
+      illegal_parameter_SKEWED u_stop ();
     end else if (HARD != 0) begin : gen_hard
       mb_mul_diagonals #(.W(W), .LOW(LOW), .TILES(TILES), .FIRST(0), .COUNT(2 * TILES - 1)) u_sum (
         .clk_i(clk_i), .a_i(a_i), .b_i(b_i), .low_o(low_o), .high_o(high_o)
       );
     end else begin : gen_luts
-      mb_mul_booth #(.W(W), .LOW(LOW)) u_sum (.clk_i(clk_i), .a_i(a_i), .b_i(b_i), .low_o(low_o), .high_o(high_o));
+      mb_mul_booth #(.W(W), .LOW(LOW), .SKEWED(SKEWED)) u_sum (
+        .clk_i(clk_i), .a_i(a_i), .b_i(b_i), .low_o(low_o), .high_o(high_o)
+      );
     end
   endgenerate
 endmodule
