@@ -111,8 +111,7 @@ def _wanted(
 
 def _matches(table: type[JobRow | ResultRow], name: str, choices: list[Any]) -> ColumnElement[bool]:
     if name.startswith(PARAMS):
-        texts = [searchable({name.removeprefix(PARAMS): choice}) for choice in choices]
-        return or_(*(table.params.contains(text, autoescape=True) for text in texts))
+        return _has_parameter(table, name.removeprefix(PARAMS), choices)
     if name in LIMITS:
         column = ResultRow.column(LIMITS[name])
         return column <= min(choices) if name.startswith("max_") else column >= max(choices)
@@ -121,3 +120,16 @@ def _matches(table: type[JobRow | ResultRow], name: str, choices: list[Any]) -> 
         numbers = [hex(modulus_value(choice)) for choice in choices]
         return table.fixed_modulus.in_(numbers) | table.modulus.in_([*choices, *numbers])
     return getattr(table, _COLUMNS.get(name, name)).in_(choices)
+
+
+def _has_parameter(table: type[JobRow | ResultRow], name: str, choices: list[Any]) -> ColumnElement[bool]:
+    """A parameter that was added to a core later is not stored while it has its default."""
+    stored = (table.params.contains(searchable({name: choice}), autoescape=True) for choice in choices)
+    absent = ~table.params.contains(f",{name}=", autoescape=True)
+    by_default = (
+        absent & (table.algorithm == algorithm.name) & table.version.in_(parameter.versions)
+        for algorithm in algorithms().values()
+        for parameter in algorithm.parameters
+        if parameter.added_later and parameter.name == name and parameter.default in choices
+    )
+    return or_(*stored, *by_default)
