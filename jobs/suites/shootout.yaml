@@ -3,6 +3,7 @@ name: shootout
 device: ecp5-85k
 n_bits: 256
 matrix:
+  - {algorithm: swift, k: 22, version: 3, params: {multipliers: 1}}
   - {algorithm: swift, k: 18, version: 4, params: {multipliers: 4}}
   - {algorithm: iddmm, k: 16, version: 4}
   - {algorithm: iddmm, k: 18, version: 4, params: {stages: 2, ram: lut}}

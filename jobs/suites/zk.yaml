@@ -7,4 +7,5 @@ matrix:
     modulus: [mersenne31, babybear, koalabear, goldilocks]
     version: [3, 4]
   # A pipeline for one of these does not fit the part.
-  - {algorithm: swift, modulus: [bn254, bls12-377, bls12-381]}
+  - {algorithm: swift, modulus: bn254, k: 22, version: 3, params: {multipliers: 1}}
+  - {algorithm: swift, modulus: [bls12-377, bls12-381], k: 28, version: 3, params: {multipliers: 1}}
