@@ -99,6 +99,8 @@ def _sweeps():
         spec = expand_job(needs_of(name)).jobs[0]
         shape = spec.model_dump(include={"device", "n_bits", "k", "version", "seeds"}) | spec.params
         yield from (f"algorithm {name}: {field} defaults to {value}" for field, value in shape.items())
+        # These are part of a job's series. A parameter that is added later must leave them as they are.
+        yield f"algorithm {name}: stores the parameters {', '.join(sorted(spec.params)) or 'none'}"
     yield from (f"device {name}: is {device.part}" for name, device in devices().items())
     yield from (f"board {name}: carries {board.device}" for name, board in boards().items())
     yield from (f"suite {name}: exists" for name in suites())
