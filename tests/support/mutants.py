@@ -20,7 +20,9 @@ from montbench.hdl.ports import Select
 from montbench.hdl.sources import TOP
 from montbench.jobs.spec.effort import MOST_VECTORS
 from montbench.workers.prover.methods import by_algebra
+from montbench.workers.prover.search.booth import random_factors, replace_rows
 from montbench.workers.prover.search.descent import Search
+from montbench.workers.prover.search.lut_multipliers import prove_product
 from montbench.workers.prover.search.reducers import prove_reducer
 from montbench.workers.prover.search.samples import Samples
 from montbench.workers.prover.trusted import integers, trial
@@ -30,6 +32,7 @@ from montbench.workers.prover.trusted.facts import Facts
 from montbench.workers.prover.trusted.host import unroll
 from montbench.workers.prover.trusted.machine import Machine
 from montbench.workers.prover.trusted.operands import moduli_of, operands_in
+from montbench.workers.prover.trusted.pipelined import proved_pipelines, with_products
 from montbench.workers.prover.trusted.reading import NETLIST, reading_script
 from montbench.workers.runtime.tools import yowasp
 from montbench.workers.stages.simulate.vectors import verification_script
@@ -48,6 +51,12 @@ CORES = {
     "r2mm": core_of("r2mm", 6),
     "barrett modulo 53": core_for("barrett", 53),
 }
+# Their multiplier stays a module, as in a job. Beside each core are the cells that may get a fault.
+PAIRED = {
+    "paired swift": (core_of("swift", 5, 8, 4, multipliers=1), ""),
+    "paired swift, its sums": (core_of("swift", 5, 8, 4, multipliers=1), f"{TOP}/c:*u_sum*"),
+    "paired swift, Booth's multiplier": (core_of("swift", 5, 8, 3, multipliers=1), "A:hdlname=*mb_mul_piped"),
+}
 DESIGNS = {
     "Barrett modulo 251": pipeline("barrett251", "small.v", 251, latency=2),
     "Montgomery modulo 193": pipeline("montgomery193", "small.v", 193, 8, latency=2),
@@ -62,30 +71,36 @@ _PATIENCE = 150
 
 def judge(folder, subject, seed, count=None):
     """Counts the mutants by what they are and what the prover said. Number 0, the circuit itself, must be proved."""
-    count = count or (EACH if subject in CORES else EACH_OF_A_DESIGN)
-    if subject in CORES:
-        workspace, order = core_order(folder, CORES[subject])
-    else:
+    count = count or (EACH_OF_A_DESIGN if subject in DESIGNS else EACH)
+    if subject in DESIGNS:
         workspace, order = elaborated(folder, "rare", DESIGNS[subject])
+    else:
+        workspace, order = core_order(folder, PAIRED[subject][0] if subject in PAIRED else CORES[subject])
     contract = replace(order.contract, expected_cycles=_PATIENCE)
-    reading = reading_script(list(order.files), {}, built_in=False)
+    reading = reading_script(list(order.files), {}, built_in=subject in PAIRED)
     where = "c:*u_design*" if contract.adapted else ""
+    if subject in PAIRED:
+        where = PAIRED[subject][1]
     _yosys(workspace, *reading, f"mutate -list {2 * count} -seed {seed} -o all.ys {where}")
     # All share one netlist, which would be refused if a clock, or an unused pin of a memory, were changed.
-    faults = [line for line in workspace.read("all.ys").splitlines() if not re.search("CLK|RD_(EN|.RST)", line)][:count]
+    refused = re.compile("CLK|-port clk_i|RD_(EN|.RST)")
+    faults = [line for line in workspace.read("all.ys").splitlines() if not refused.search(line)][:count]
     _yosys(
         workspace,
         *reading,
         *(f"{fault} -ctrl mutant 16 {number}" for number, fault in enumerate(faults, 1)),
         f"write_json {NETLIST}",
+        "setattr -mod -unset keep_hierarchy",
+        "flatten",
         *(line.format(first_values="-zero" if contract.adapted else "-random 7") for line in gates.LOWERING),
     )
-    module, oracle = json.loads(workspace.read(NETLIST))["modules"][TOP], _Oracle(gates.Gates(folder), contract)
+    modules, oracle = json.loads(workspace.read(NETLIST))["modules"], _Oracle(gates.Gates(folder), contract)
     counts = Counter()
     for mutant in range(len(faults) + 1):
         fails_vectors = not oracle.is_right(mutant, oracle.vectors).all()
         wrong = fails_vectors or not all(oracle.is_right(mutant, cases).all() for cases in oracle.every_case)
-        proved = _methods_that_prove(module, mutant, contract, oracle)
+        selected = {name: _selected(module, mutant) for name, module in modules.items()}
+        proved = _methods_that_prove(selected, mutant, contract, oracle)
         if not mutant:
             method = "solver" if subject in DESIGNS else "cuts" if contract.modulus else "algebra"
             assert not wrong and proved >= {"trial", method}, proved
@@ -102,19 +117,33 @@ def _yosys(workspace, *lines):
     assert not yowasp("yosys").run(workspace, ["-q", "run.ys"], "run.log"), workspace.read("run.log")
 
 
-class _Selected(Machine):
-    mutant = 0
+def _selected(module, mutant):
+    """The module with this number in place of its port `mutant`."""
+    ports = dict(module["ports"])
+    levels = {net: str(mutant >> place & 1) for place, net in enumerate(ports.pop("mutant", {"bits": []})["bits"])}
+    cells = {}
+    for name, cell in module["cells"].items():
+        pins = {pin: [levels.get(net, net) for net in nets] for pin, nets in cell["connections"].items()}
+        pins.pop("mutant", None)
+        cells[name] = cell | {"connections": pins}
+    return module | {"ports": ports, "cells": cells}
 
-    def settle(self, inputs):
-        super().settle({**inputs, "mutant": tuple(self.mutant >> place & 1 for place in range(16))})
+
+def prove_flattered_product(facts, output, product):
+    """As `prove_pipelined_product`, but the rows are looked for with factors that the module gets right."""
+    cases = random_factors(facts.operands)
+    answers = Samples(facts.circuit, facts.operands, cases).numbers(output)
+    if right := [(p, x, y) for (p, x, y), answer in zip(cases, answers, strict=True) if answer == x * y]:
+        replace_rows(facts, output, right)
+    prove_product(facts, output, product)
 
 
-def _methods_that_prove(module, mutant, contract, oracle):
+def _methods_that_prove(modules, mutant, contract, oracle):
     circuit = Circuit()
     operands = operands_in(circuit, contract)
     try:
-        machine = _Selected(circuit, module, (), 0 if contract.adapted else UNKNOWN)
-        machine.mutant = mutant
+        pipelines = proved_pipelines(modules, (), prove_flattered_product)
+        machine = Machine(circuit, with_products(modules[TOP], pipelines), (), 0 if contract.adapted else UNKNOWN)
         results = unroll(machine, operands).results
     except UndecidedError:
         return set()
@@ -122,7 +151,8 @@ def _methods_that_prove(module, mutant, contract, oracle):
         return set()
     tried = oracle.shuffled[:512]
     flattering = [tuple(map(int, case)) for case in tried[oracle.is_right(mutant, tried)][:256]]
-    search, proved = Search(Facts(circuit, operands), Samples(circuit, operands, flattering)), set()
+    search = Search(Facts(circuit, operands), Samples(circuit, operands, flattering), wraps=bool(pipelines))
+    proved = set()
     if contract.modulus and all(
         prove_reducer(Search(Facts(circuit, operands), search.samples), result) for result in results
     ):
@@ -205,7 +235,7 @@ def _judged(subject):
 
 
 def main():
-    subjects, total = [*CORES, *DESIGNS], Counter()
+    subjects, total = [*CORES, *PAIRED, *DESIGNS], Counter()
     with ProcessPoolExecutor() as pool:
         for subject, counts in zip(subjects, pool.map(_judged, subjects), strict=True):
             print(subject, dict(counts), flush=True)
