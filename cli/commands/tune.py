@@ -29,6 +29,9 @@ def tune(
         list[str] | None,
         typer.Option("--limit", metavar="FIGURE=VALUE", help="Such as dsps=8, for at most 8; fmax_mhz is at least."),
     ] = None,
+    each_core: Annotated[
+        bool, typer.Option("--each-core", help="Find the best point of every algorithm or design, not one for all.")
+    ] = False,
     workers: Workers = None,
     server: Server = None,
     format: FormatOption = Format.TABLE,
@@ -37,7 +40,7 @@ def tune(
     local = read_sweep(sweep)
     plan = expand_sweep(local.document, load_settings().max_sweep_points)
     budgets = (plan.budgets or {}) | read_budgets("--limit", name_values("--limit", limits))
-    groups = searches(plan.jobs, Goal(values.name("--objective", objective, list(METRICS)), budgets))
+    groups = searches(plan.jobs, Goal(values.name("--objective", objective, list(METRICS)), budgets), each_core)
     with connected(server, workers) as session:
         session.client.upload_sources(local.contents.values())
         run_searches(session, groups, plan, local.document)
@@ -47,17 +50,19 @@ def tune(
     failed = [point.job for search in groups for point in search.points if point.job and point.job.failure]
     explain([*failed, *winners], plan.skipped)
     for search in groups:
-        _sum_up(search)
+        _sum_up(search, each_core)
     if len(winners) < len(groups) or not all(job.answered for job in failed):
         raise typer.Exit(exits.FAILED)
 
 
-def _sum_up(search: Search) -> None:
+def _sum_up(search: Search, each_core: bool) -> None:
     points, objective, winner = search.points, search.goal.objective, search.winner
     steps = Counter(point.step for point in points)
     spec = points[0].spec
     size = f"the modulus {spec.modulus}" if spec.built_for_modulus else spec.n_bits and f"{spec.n_bits} bits"
     where = f"{size} on {spec.device}" if size else spec.device
+    if each_core:
+        where = f"{spec.name}, {where}"
     costs = ", ".join(f"{steps[step]} {step.value}" for step in Step if steps[step])
     note(f"Of {len(points)} point{'' if len(points) == 1 else 's'} for {where}, {costs}.")
     if winner:

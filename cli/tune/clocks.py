@@ -19,6 +19,7 @@ _OWN = 0.07
 # A number counts as another setting altogether once it is about this many times as large.
 _UNLIKE = 2.5
 _DEVIATIONS = 2
+_STRUCTURAL = ("subject", "version", "fits_one_multiplier")
 
 
 class ClockModel:
@@ -30,7 +31,7 @@ class ClockModel:
         names = dict.fromkeys(name for point in settings for name in point)
         columns = {name: [point.get(name) for point in settings] for name in names}
         self._axes = [
-            (_STRUCTURE if name in ("subject", "version") else _SETTING, _coordinates(column, name == "version"))
+            (_STRUCTURE if name in _STRUCTURAL else _SETTING, _coordinates(column, name == "version"))
             for name, column in columns.items()
             if len(set(column)) > 1
         ]
@@ -50,7 +51,13 @@ class ClockModel:
 
 def _settings(spec: JobSpec) -> dict[str, object]:
     own = {f"{spec.name}.{PARAMS}{name}": value for name, value in spec.params.items()}
-    subject = {"subject": spec.design.key if spec.design else spec.algorithm, f"{spec.name}.k": spec.k}
+    subject: dict[str, object] = {
+        "subject": spec.design.key if spec.design else spec.algorithm,
+        f"{spec.name}.k": spec.k,
+    }
+    # One more bit can put adders behind every product, so close values of k are unlike across that edge.
+    block = find_device(spec.device).dsp_bits
+    subject["fits_one_multiplier"] = bool(block and spec.k and spec.hard_multipliers and spec.k <= min(block))
     return own | subject | spec.model_dump(include={"version", "strategy", "target_mhz"})
 
 

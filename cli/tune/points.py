@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from enum import Enum
 from typing import Any
 
+from ...hdl.catalogue import algorithms
 from ...jobs.api.answers import Job
 from ...jobs.catalogue.capacity import least_needed
 from ...jobs.catalogue.devices import Resources, find_device
@@ -70,6 +71,9 @@ class Point:
         """The fields of the step's job, but for the design. Only the last step goes on a board."""
         spec = self.spec
         own = spec.model_dump(exclude={"design", "board"}, exclude_none=True)
+        if spec.algorithm and len(algorithms()[spec.algorithm].k) == 1:
+            # A sweep holds every k to the limits of those of its algorithms that have a choice.
+            del own["k"]
         if step is Step.SYNTHESIS:
             pins = {tool: version for tool, version in spec.tools.items() if tool != spec.toolchain}
             # Most points end at this step, and a proof can take longer than a synthesis.
@@ -96,6 +100,8 @@ class Point:
             counts |= {name: int(counts[name] * _KEPT) for name in ("luts", "ffs")}
             counts["slices"] = max(counts["luts"], counts["ffs"]) / self._device.slice_lut4s
             clock = fmax_mhz
+        if clock and counts.get("dsps") and self._device.dsp_mhz:
+            clock = min(clock, self._device.dsp_mhz)
         hoped = {name: value for name, value in (counts | {"fmax_mhz": clock}).items() if value is not None}
         return derive({**hoped, **self._fewest_clocks(known), **weights_of(self._device)})[0]
 

@@ -74,11 +74,15 @@ class Search:
         return {point: point.hope(mhz) for point, mhz in zip(self.points, hoped, strict=True)}
 
 
-def searches(specs: Sequence[JobSpec], goal: Goal) -> list[Search]:
-    """A search for each part, flow, width, operation and fixed modulus, since only like is ranked with like."""
+def searches(specs: Sequence[JobSpec], goal: Goal, each_core: bool = False) -> list[Search]:
+    """A search for each part, flow, width, operation and fixed modulus, since only like is ranked with like.
+
+    With `each_core`, every algorithm and design has searches of its own.
+    """
     groups: dict[object, list[JobSpec]] = {}
     for spec in specs:
         contract = spec.contract()
         flow = (spec.device, spec.toolchain, spec.fmax_method, tuple(spec.tools.items()))
-        groups.setdefault((*flow, spec.n_bits, contract and (contract.operation, contract.modulus)), []).append(spec)
+        work = (spec.n_bits, contract and (contract.operation, contract.modulus))
+        groups.setdefault((*flow, *work, spec.name if each_core else None), []).append(spec)
     return [Search(group, goal) for group in groups.values()]

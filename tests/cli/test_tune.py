@@ -6,8 +6,11 @@ import re
 
 import pytest
 
+from montbench.cli.tune.points import Step
+from montbench.cli.tune.search import Goal, searches
 from montbench.jobs.api.protocol import Identity
 from montbench.jobs.catalogue.devices import Resources
+from montbench.jobs.spec.sweep import expand_sweep
 from montbench.jobs.stages.placements import Placement
 from montbench.jobs.stages.synthesise import Synthesis
 from montbench.workers.runtime.tools import digest_of
@@ -91,6 +94,25 @@ def test_each_width_has_a_winner_of_its_own(tune):
     winners, _ = tune(Landscape(), n_bits=[128, 512], k=[8, 16], version=4)
 
     assert [(job["spec"]["n_bits"], setting(job)) for job in winners] == [(128, (16, 4, 1)), (512, (16, 4, 1))]
+
+
+def test_each_core_may_have_a_winner_of_its_own():
+    specs = expand_sweep({"algorithm": ["iddmm", "cios"], "n_bits": [128, 256], "k": [16, 32]}).jobs
+
+    def groups(**options):
+        found = searches(specs, Goal("atp", {}), **options)
+        return [{(point.spec.name, point.spec.n_bits) for point in search.points} for search in found]
+
+    assert [len(group) for group in groups()] == [2, 2]
+    assert [len(group) for group in groups(each_core=True)] == [1, 1, 1, 1]
+
+
+def test_a_core_without_a_choice_of_k_shares_a_sweep_with_others():
+    (search,) = searches(expand_sweep({"algorithm": ["r2mm", "iddmm"]}).jobs, Goal("atp", {}))
+
+    jobs = expand_sweep({"matrix": [point.fields(Step.ALL_SEEDS) for point in search.points]}).jobs
+
+    assert jobs == [point.spec for point in search.points]
 
 
 def test_a_leader_that_misses_a_limit_on_fresh_seeds_gives_way(tune):
