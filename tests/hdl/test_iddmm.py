@@ -1,11 +1,13 @@
-"""IDDMM against the vectors that its paper prints."""
+"""IDDMM against the vectors that its paper prints, and its retimed form on the virtual board."""
 
 import pytest
 
 from montbench.hdl.catalogue import algorithms
 from montbench.hdl.description import Config
 from montbench.hdl.evidence import grid
+from montbench.workers.stages.board.bench import Bench
 from montbench.workers.stages.simulate.script import Script
+from support.boards import built, checked_on
 from support.cores import compiled, label
 from support.data import paper_vectors
 
@@ -32,3 +34,14 @@ def test_published_vector_matches_bit_for_bit(config, tmp_path):
     n = config.n_bits // config.k
     assert seen.result == int(vector["expected"], 16)
     assert seen.cycles == (n * (n + 3) + 1 if config.pipelined else n * (n + 2))
+
+
+@pytest.mark.verify
+@pytest.mark.parametrize(("k", "stages"), [(18, 2), (24, 5), (36, 6)])
+def test_architecture_3_holds_its_factors_in_blocks_as_nextpnr_configures_them(k, stages, tmp_path):
+    job = {"algorithm": "iddmm", "n_bits": 5 * k, "k": k, "params": {"arch": 3, "stages": stages, "ram": "lut"}}
+    build = built(tmp_path, "ulx3s-25f", job)
+
+    result = checked_on(Bench(), build.copied_to(tmp_path / "check"), build.order, "virtual-1")
+
+    assert (result.ran, "nextpnr" in result.note, result.cycles) == ("netlist", False, build.order.simulation.cycles)
