@@ -31,6 +31,8 @@ def main() -> None:
     for name in GENERATORS:
         for version in (3, 4):
             show(f"{name} v{version}, goldilocks", core_for(name, "goldilocks", version))
+    for n_bits, k in ((256, 22), (1024, 45), (4096, 46)):
+        show(f"swift v3 k={k} multipliers=1, {n_bits} bits", core_of("swift", n_bits, k, 3, multipliers=1))
     for n_bits in (256, 1024):
         for version in (3, 4):
             show(f"swift v{version}, {n_bits} bits", core_of("swift", n_bits, version=version))

@@ -23,7 +23,7 @@ def spec_of(**fields):
         ({"params": {"multipliers": 3}}, "1 or an even number"),
         ({"params": {"multipliers": 8}}, "more than 6 multipliers"),
         ({"k": 33, "params": {"multipliers": 2}}, "more than 32 bits need multipliers=1"),
-        ({"k": 33, "params": {"port": "words"}}, "digits of up to 32 bits"),
+        ({"k": 33, "params": {"port": "digit"}}, "digits of up to 32 bits"),
         ({"k": 18, "params": {"mapping": "dsp48"}}, "needs k=17"),
         ({"k": 17, "params": {"mapping": "dsp48", "multipliers": 1}}, "two multipliers or more"),
     ],
@@ -47,7 +47,7 @@ def test_both_forms_promise_the_same(k):
 @pytest.mark.parametrize("multipliers", [1, 4])
 @pytest.mark.parametrize("k", [18, 22, 32])
 def test_the_word_port_moves_a_word_in_every_clock_or_two(k, multipliers, tmp_path):
-    core = core_of("swift", 256, k, multipliers=multipliers, port="words")
+    core = core_of("swift", 256, k, multipliers=multipliers, port="digit")
     figures = compiled(core, tmp_path).verify(verification_script(core.contract, FEWEST_VECTORS), waveform=False)
 
     assert figures.load_cycles <= 2 * 2 * core.contract.operand_words
@@ -58,10 +58,10 @@ def test_the_word_port_moves_a_word_in_every_clock_or_two(k, multipliers, tmp_pa
 @pytest.mark.parametrize(
     ("board", "k", "version", "port"),
     [
-        ("ulx3s-25f", 22, 3, "words"),
-        ("ulx3s-25f", 13, 3, "serial"),
-        ("ulx3s-25f", 53, 4, "serial"),
-        (BREAKOUT, 8, 3, "words"),
+        ("ulx3s-25f", 22, 3, "digit"),
+        ("ulx3s-25f", 13, 3, "chunk"),
+        ("ulx3s-25f", 53, 4, "chunk"),
+        (BREAKOUT, 8, 3, "digit"),
     ],
 )
 def test_the_single_multiplier_passes_as_configured_for_a_chip(board, k, version, port, tmp_path):

@@ -43,12 +43,12 @@ def paired(n_bits, k, version, **params):
 @pytest.mark.parametrize(
     ("n_bits", "k", "version", "port"),
     [
-        (32, 8, 3, "serial"),
-        (40, 19, 4, "serial"),
-        pytest.param(256, 22, 3, "serial", marks=verify),
-        pytest.param(256, 22, 3, "words", marks=verify),
-        pytest.param(1024, 45, 3, "serial", marks=verify),
-        pytest.param(1024, 53, 4, "serial", marks=verify),
+        (32, 8, 3, "chunk"),
+        (40, 19, 4, "chunk"),
+        pytest.param(256, 22, 3, "chunk", marks=verify),
+        pytest.param(256, 22, 3, "digit", marks=verify),
+        pytest.param(1024, 45, 3, "chunk", marks=verify),
+        pytest.param(1024, 53, 4, "chunk", marks=verify),
     ],
 )
 def test_it_is_proved_within_the_default_budget(tmp_path, n_bits, k, version, port):

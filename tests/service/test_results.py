@@ -37,14 +37,14 @@ def test_results_are_the_latest_of_each_configuration_and_can_be_filtered(site):
 def test_a_parameter_that_a_core_gained_later_is_not_stored_at_its_default_but_can_be_filtered(site):
     swift = {"algorithm": "swift", "n_bits": 64, "k": 18, "version": 4}
     (plain,) = finish(site, **swift).jobs
-    named, quick = finish(site, **swift, params={"port": ["serial", "words"]}).jobs
+    named, quick = finish(site, **swift, params={"port": ["chunk", "digit"]}).jobs
     finish(site, algorithm="r2mm")
 
     def ids(*ports):
         return {job.id for job in site.client.results(params={"port": list(ports)})}
 
     assert plain.spec.params == named.spec.params == {"multipliers": 2}
-    assert (ids("serial"), ids("words"), ids("serial", "words")) == ({named.id}, {quick.id}, {named.id, quick.id})
+    assert (ids("chunk"), ids("digit"), ids("chunk", "digit")) == ({named.id}, {quick.id}, {named.id, quick.id})
 
 
 def test_pages_miss_and_repeat_nothing_while_jobs_arrive(site):

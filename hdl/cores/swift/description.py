@@ -24,9 +24,9 @@ _DSP48_K = 17
 
 _PORT = Parameter(
     "port",
-    "what moves between the bus and the stores in a clock: one or two bits, or a whole digit",
-    "serial",
-    ("serial", "words"),
+    "what the word port moves in a clock: a chunk of one or two bits, or a whole digit",
+    "chunk",
+    ("chunk", "digit"),
     versions=PIPELINED_VERSIONS,
     added_later=True,
 )
@@ -68,7 +68,7 @@ class _Shape:
 def _build(config: Config) -> Core:
     shape, k, multipliers = _Shape.of(config), config.k, config.number("multipliers")
     # These two are named only where they are set, so that the other cores keep the top module of their release.
-    options = {"DSP48": _MAPPING.value_in(config) == "dsp48", "WORD_PORT": _PORT.value_in(config) == "words"}
+    options = {"DSP48": _MAPPING.value_in(config) == "dsp48", "WORD_PORT": _PORT.value_in(config) == "digit"}
     chosen = {name: 1 for name, wanted in options.items() if wanted}
     if multipliers == 1:
         paired = Paired(config, shape.digits)
@@ -98,8 +98,8 @@ def _refuse(config: Config) -> str | None:
     multipliers, most = config.number("multipliers"), _Shape.of(config).most_multipliers
     if _MAPPING.value_in(config) == "dsp48" and (config.k != _DSP48_K or multipliers == 1):
         return f"mapping=dsp48 needs k={_DSP48_K}, by which a DSP48 shifts its sum, and two multipliers or more"
-    if config.k > WORD_BITS and _PORT.value_in(config) == "words":
-        return f"port=words takes digits of up to {WORD_BITS} bits"
+    if config.k > WORD_BITS and _PORT.value_in(config) == "digit":
+        return f"port=digit takes digits of up to {WORD_BITS} bits"
     if multipliers == 1:
         return None
     if multipliers % 2:
