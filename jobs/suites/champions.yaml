@@ -7,11 +7,23 @@ matrix:
   - {algorithm: swift, n_bits: 1024, params: {multipliers: 10}}
   - {algorithm: swift, n_bits: 2048, params: {multipliers: 18}}
   - {algorithm: swift, n_bits: 4096, params: {multipliers: 22}}
-  - {algorithm: iddmm, n_bits: 256, k: 18, params: {stages: 2, ram: lut}}
-  - {algorithm: iddmm, n_bits: 1024, k: 36, params: {ram: lut}}
-  - {algorithm: csa, n_bits: 256, k: 2}
-  - {algorithm: csa, n_bits: 1024, k: 1}
-  - {algorithm: interleaved, n_bits: [256, 1024], k: 18, params: {w: 18}}
-  - {algorithm: llmonpro, n_bits: [256, 1024], k: 17}
-  - {algorithm: [sos, cios, fios], n_bits: 256, k: 32}
-  - {algorithm: [sos, cios, fios], n_bits: 1024, k: 64}
+  - {algorithm: iddmm, n_bits: 256, k: 18, params: {arch: 3, stages: 2, ram: lut}}
+  # The rivals' best `atp_io`.
+  - {algorithm: iddmm, n_bits: 256, k: 18, params: {arch: 3, stages: 2, ram: lut, port: digit}}
+  - {algorithm: iddmm, n_bits: 1024, k: 36, params: {arch: 3, stages: 6, ram: lut}}
+  - {algorithm: csa, n_bits: 256, k: 2, params: {retimed: true}}
+  # The rest are slow to place or far behind, and have fewer seeds.
+  - {algorithm: csa, n_bits: [256, 1024], k: 1, params: {retimed: true}, seeds: 1}
+  - {algorithm: llmonpro, n_bits: [256, 1024], k: 17, seeds: 1}
+  - {algorithm: redmonpro, n_bits: 256, k: 18, seeds: 1}
+  - {algorithm: imm, n_bits: 256, k: 18, version: 2, params: {tile: 18}, seeds: 1}
+  - {algorithm: [interleaved, chrp], n_bits: 256, k: 18, params: {w: 18}, seeds: 1}
+  - {algorithm: mwr2kmm, n_bits: 256, k: 18, params: {w: 36, ram: lut}, seeds: 2}
+  - {algorithm: mwr2kmm, n_bits: 1024, k: 18, params: {w: 36, ram: lut}, seeds: 1}
+  - {algorithm: mwr2mm, n_bits: 256, params: {w: 32, ram: lut}, seeds: 2}
+  - {algorithm: mwr2mm, n_bits: 1024, params: {w: 70, ram: lut}, seeds: 1}
+  - {algorithm: r2mm, n_bits: 256, seeds: 1}
+  - {algorithm: cios, n_bits: 256, k: 18, params: {tile: 18, storage: lut}, seeds: 3}
+  - {algorithm: cios, n_bits: 1024, k: 36, params: {tile: 18, storage: lut}, seeds: 3}
+  - {algorithm: [sos, fios], n_bits: 256, k: 18, params: {tile: 18, storage: lut, ripple: word}, seeds: 3}
+  - {algorithm: [sos, fios], n_bits: 1024, k: 36, params: {tile: 18, storage: lut, ripple: word}, seeds: 3}
