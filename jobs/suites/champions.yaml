@@ -11,9 +11,9 @@ matrix:
   # The rivals' best `atp_io`.
   - {algorithm: iddmm, n_bits: 256, k: 18, params: {arch: 3, stages: 2, ram: lut, port: digit}}
   - {algorithm: iddmm, n_bits: 1024, k: 36, params: {arch: 3, stages: 6, ram: lut}}
-  - {algorithm: csa, n_bits: 256, k: 2, params: {retimed: true}}
+  - {algorithm: csa, n_bits: 256, k: 1, params: {retimed: true}}
   # The rest are slow to place or far behind, and have fewer seeds.
-  - {algorithm: csa, n_bits: [256, 1024], k: 1, params: {retimed: true}, seeds: 1}
+  - {algorithm: csa, n_bits: 1024, k: 1, params: {retimed: true}, seeds: 1}
   - {algorithm: llmonpro, n_bits: [256, 1024], k: 17, seeds: 1}
   - {algorithm: redmonpro, n_bits: 256, k: 18, seeds: 1}
   - {algorithm: imm, n_bits: 256, k: 18, version: 2, params: {tile: 18}, seeds: 1}
