@@ -3,14 +3,17 @@ name: champions
 device: LFE5U-85F-8BG381
 seeds: 5
 matrix:
-  - {algorithm: swift, n_bits: [256, 384], params: {multipliers: 4}}
-  - {algorithm: swift, n_bits: 1024, params: {multipliers: 10}}
-  - {algorithm: swift, n_bits: 2048, params: {multipliers: 18}}
-  - {algorithm: swift, n_bits: 4096, params: {multipliers: 22}}
-  - {algorithm: iddmm, n_bits: 256, k: 18, params: {arch: 3, stages: 2, ram: lut}}
-  # The rivals' best `atp_io`.
-  - {algorithm: iddmm, n_bits: 256, k: 18, params: {arch: 3, stages: 2, ram: lut, port: digit}}
+  - {algorithm: swift, n_bits: 256, k: 22, version: 3, params: {multipliers: 1, port: [chunk, digit]}}
+  - {algorithm: swift, n_bits: 256, k: 18, params: {multipliers: 4}}
+  - {algorithm: swift, n_bits: 1024, k: 45, version: 3, params: {multipliers: 1}}
+  - {algorithm: swift, n_bits: 1024, k: 53, params: {multipliers: 1}}
+  - {algorithm: swift, n_bits: 4096, k: 71, params: {multipliers: 1}}
+  # With hard multipliers, and then with swift's in LUTs. `port: digit` is for `atp_io`.
+  - {algorithm: iddmm, n_bits: 256, k: 18, params: {arch: 3, stages: 2, ram: lut, port: [chunk, digit]}}
   - {algorithm: iddmm, n_bits: 1024, k: 36, params: {arch: 3, stages: 6, ram: lut}}
+  - {algorithm: iddmm, n_bits: 256, k: 20, version: 3, params: {arch: 3, stages: 9, ram: lut}}
+  - {algorithm: iddmm, n_bits: 256, k: 16, version: 3, params: {arch: 3, stages: 9, ram: lut, port: digit}}
+  - {algorithm: iddmm, n_bits: 1024, k: 44, version: 3, params: {arch: 3, stages: 12, ram: lut}}
   - {algorithm: csa, n_bits: 256, k: 1, params: {retimed: true}}
   # The rest are slow to place or far behind, and have fewer seeds.
   - {algorithm: csa, n_bits: 1024, k: 1, params: {retimed: true}, seeds: 1}

@@ -13,6 +13,9 @@ matrix:
   - {algorithm: iddmm, n_bits: 1024, k: 18, params: {arch: 3, stages: 2, ram: lut}}
   - {algorithm: iddmm, n_bits: 1024, k: [22, 26, 36, 40], params: {arch: 3, stages: 6, ram: lut}}
   - {algorithm: iddmm, n_bits: 1024, k: 36, params: {arch: 3, stages: 5, ram: lut}}
+  - {algorithm: iddmm, n_bits: 256, k: [16, 18, 20], version: 3, params: {arch: 3, stages: 9, ram: lut}}
+  - {algorithm: iddmm, n_bits: 256, k: [16, 20], version: 3, params: {arch: 3, stages: 9, ram: lut, port: digit}}
+  - {algorithm: iddmm, n_bits: 1024, k: [36, 44], version: 3, params: {arch: 3, stages: 12, ram: lut}}
   - {algorithm: cios, n_bits: [256, 1024], k: [18, 36], params: {tile: 18, storage: lut}}
   - {algorithm: [sos, fios], n_bits: [256, 1024], k: [18, 36], params: {tile: 18, storage: lut, ripple: word}}
   - {algorithm: mwr2kmm, n_bits: 256, k: 18, params: {w: [18, 36, 54, 72], ram: lut}}

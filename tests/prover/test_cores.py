@@ -13,6 +13,7 @@ verify = pytest.mark.verify
 IDDMM = [("iddmm", 16, version, {"arch": arch}) for arch in (1, 2) for version in (1, 2, 3, 4)]
 RETIMED = [
     *(("iddmm", k, 4, {"arch": 3, "stages": stages}) for k, stages in ((18, 2), (24, 5), (36, 6))),
+    ("iddmm", 20, 3, {"arch": 3, "stages": 9}),
     *(("csa", k, 1, {"retimed": True}) for k in (1, 2)),
     ("cios", 36, 4, {"tile": 18, "storage": "lut"}),
     *((name, 36, 4, {"tile": 18, "storage": "lut", "ripple": "word"}) for name in ("sos", "fios")),

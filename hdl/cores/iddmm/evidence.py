@@ -7,7 +7,10 @@ from ...operations.product import raw_product
 _PAPER_K = (2, 4, 8, 16, 32, 64)
 
 
-def _source_cycles(config: Config) -> int:
+def _source_cycles(config: Config) -> int | None:
+    # The source has only architectures 1 and 2.
+    if config.number("arch") == 3:
+        return None
     n = ceil_div(config.n_bits, config.k)
     stages = config.number("stages") if config.pipelined else 0
     return (n + config.number("chainable")) * (n + 2 + stages)
@@ -21,6 +24,9 @@ def operands_cut_to_n_digits(config: Config, p: int, x: int, y: int) -> int:
     limit = 1 << (config.k * ceil_div(config.n_bits, config.k))
     return _one_pass_more(config, p, x % limit, y % limit)
 
+
+# Width, k and stages, most with the fewest digits that they allow.
+_WITH_BOOTH = ((30, 6, 7), (60, 12, 9), (126, 21, 10), (168, 24, 12), (384, 48, 14), (1024, 45, 12))
 
 EVIDENCE = Evidence(
     quick=[
@@ -49,9 +55,13 @@ EVIDENCE = Evidence(
         *grid((381, 521), (5, 40, 64), (4,), arch=(3,), stages=(6,), chainable=(True,)),
         *grid((16,), (3,), (3,), arch=(3,), stages=(2, 6), port=("chunk", "digit")),
         Config(1024, 36, 4, {"arch": 3, "stages": 6, "ram": "lut"}),
+        *grid(
+            (256,), (20,), (3,), arch=(3,), stages=(9,), ram=("lut",), port=("chunk", "digit"), chainable=(False, True)
+        ),
+        *(Config(n_bits, k, 3, {"arch": 3, "stages": stages}) for n_bits, k, stages in _WITH_BOOTH),
     ],
     source_cycles=_source_cycles,
-    tolerance=lambda _: 4,
+    tolerance=lambda _: 2,
     errata=(
         Erratum(
             "The two values of R are exchanged: the listing with n+1 passes claims R = 2^(kn), and the one with n "

@@ -4,6 +4,8 @@
 // LATENCY, and those of the one for q. A product takes passes * (n + 2 + STAGES) + LATENCY + 1 clocks. n = ceil(N/K)
 // must be 5 or more, so that A[0] is in its RAM when the next pass needs it. With DIGIT_PORT the word port moves a
 // digit in every clock, and K is at most 32.
+//
+// With more STAGES the multipliers are those of mb_mul_piped in LUTs, and K decides the number. n must exceed LATENCY.
 module mb_iddmm_retimed #(
   parameter N          = 256,
   parameter K          = 18,
@@ -32,14 +34,15 @@ module mb_iddmm_retimed #(
 );
   localparam DIGITS    = (N + K - 1) / K;
   localparam ADDR      = $clog2(DIGITS + 1);
-  localparam LATENCY   = STAGES > 4 ? 3 : STAGES > 3 ? 2 : 1;
+  localparam BOOTH     = STAGES > 6;
+  localparam LATENCY   = BOOTH ? STAGES / 2 : STAGES > 4 ? 3 : STAGES > 3 ? 2 : 1;
   localparam IN_WORDS  = (N + CHAINABLE + 31) / 32;
   localparam OUT_WORDS = (N + 32) / 32;
 
   localparam [1:0] SEL_X = 2'd0, SEL_Y = 2'd1, SEL_P = 2'd2, SEL_CONSTANT = 2'd3;
 
   generate
-    if (K < 2 || DIGITS < 5 || STAGES < 2 || STAGES > 6) begin : gen_illegal
+    if (K < 2 || DIGITS < 5 || STAGES < 2 || (BOOTH && (HARD != 0 || DIGITS <= LATENCY))) begin : gen_illegal
       illegal_parameter_N_K_or_STAGES u_stop ();
     end
   endgenerate
@@ -135,7 +138,9 @@ module mb_iddmm_retimed #(
     .re_i(read_a), .raddr_i(a_addr | unload_addr), .rdata_o(a)
   );
 
-  mb_iddmm_retimed_datapath #(.K(K), .HARD(HARD), .LATENCY(LATENCY), .Q_LATENCY(STAGES - LATENCY)) u_datapath (
+  mb_iddmm_retimed_datapath #(
+    .K(K), .HARD(HARD), .BOOTH(BOOTH), .LATENCY(LATENCY), .Q_LATENCY(STAGES - LATENCY)
+  ) u_datapath (
     .clk_i(clk_i), .take_y_i(take_y), .take_q_i(take_q), .use_a_i(use_a),
     .e_carries_i(e_carries), .carries_i(carries), .step_i(step), .top_i(top),
     .x_i(x), .y_i(y), .p_i(p), .a_i(a), .p_inv_i(p_inv_q), .u_o(u)

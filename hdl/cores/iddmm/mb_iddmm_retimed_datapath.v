@@ -5,9 +5,11 @@
 // products follow LATENCY = 1 to 3 clocks after their slot, with step_i and top_i; a_i comes one clock before them, and
 // u_o one clock after. In the slot after the last step, u_o is the accumulator's top digit. q is there Q_LATENCY = 1 to
 // 3 clocks after the product of X[0]. carries_i is step_i without top_i, and e_carries_i leads it by one clock.
+// With BOOTH both latencies are longer, and follow from K.
 module mb_iddmm_retimed_datapath #(
   parameter K         = 18,
   parameter HARD      = 1,
+  parameter BOOTH     = 0,
   parameter LATENCY   = 1,
   parameter Q_LATENCY = 1
 ) (
@@ -27,24 +29,48 @@ module mb_iddmm_retimed_datapath #(
   input  wire [K-1:0] p_inv_i,
   output wire [K-1:0] u_o
 );
-  wire [2*K-1:0] xy_d, qp_d, xy, qp;
+  wire [2*K-1:0] xy, qp;
   wire [K-1:0]   q;
   wire [K:0]     e, s, t, u;
   reg  [K-1:0]   e_q, s_q, t_q, qp_high_q;
   reg            e_carry_q, s_carry_q, t_carry_q, u_carry_q, e_spill_q, summed_q;
 
-  mb_mul_tiled #(.A(K), .B(K), .HARD(HARD), .SUM_REG(LATENCY / 3), .HOLD_B(1)) u_xy (
-    .clk_i(clk_i), .b_en_i(take_y_i), .a_i(x_i), .b_i(y_i), .p_o(xy_d)
-  );
-  mb_mul_tiled #(.A(K), .B(K), .HARD(HARD), .SUM_REG(LATENCY / 3), .HOLD_B(1)) u_qp (
-    .clk_i(clk_i), .b_en_i(take_q_i), .a_i(p_i), .b_i(q), .p_o(qp_d)
-  );
-  mb_mul_tiled #(.A(K), .B(K), .P(K), .HARD(HARD), .OUT_REG(Q_LATENCY / 2), .SUM_REG(Q_LATENCY / 3)) u_q (
-    .clk_i(clk_i), .b_en_i(1'b1), .a_i(s[K-1:0]), .b_i(p_inv_i), .p_o(q)
-  );
-  mb_delay #(.WIDTH(4 * K), .DEPTH(LATENCY / 2)) u_products (
-    .clk_i(clk_i), .clear_i(1'b0), .d_i({xy_d, qp_d}), .q_o({xy, qp})
-  );
+  generate
+    if (BOOTH != 0) begin : gen_booth
+      wire [K-1:0] unused_high;
+      reg  [K-1:0] y_q, q_q;
+
+      always @(posedge clk_i) begin
+        if (take_y_i) y_q <= y_i;
+        if (take_q_i) q_q <= q;
+      end
+
+      mb_mul_piped #(.W(K), .LOW(K), .HARD(0), .LATENCY(Q_LATENCY - 1), .SKEWED(0)) u_xy (
+        .clk_i(clk_i), .a_i(x_i), .b_i(y_q), .low_o(xy[K-1:0]), .high_o(xy[K +: K])
+      );
+      mb_mul_piped #(.W(K), .LOW(K), .HARD(0), .LATENCY(Q_LATENCY - 1), .SKEWED(0)) u_qp (
+        .clk_i(clk_i), .a_i(p_i), .b_i(q_q), .low_o(qp[K-1:0]), .high_o(qp[K +: K])
+      );
+      mb_mul_piped #(.W(K), .LOW(K), .HARD(0), .LATENCY(Q_LATENCY - 1)) u_q (
+        .clk_i(clk_i), .a_i(p_inv_i), .b_i(s_q), .low_o(q), .high_o(unused_high)
+      );
+    end else begin : gen_tiled
+      wire [2*K-1:0] xy_d, qp_d;
+
+      mb_mul_tiled #(.A(K), .B(K), .HARD(HARD), .SUM_REG(LATENCY / 3), .HOLD_B(1)) u_xy (
+        .clk_i(clk_i), .b_en_i(take_y_i), .a_i(x_i), .b_i(y_i), .p_o(xy_d)
+      );
+      mb_mul_tiled #(.A(K), .B(K), .HARD(HARD), .SUM_REG(LATENCY / 3), .HOLD_B(1)) u_qp (
+        .clk_i(clk_i), .b_en_i(take_q_i), .a_i(p_i), .b_i(q), .p_o(qp_d)
+      );
+      mb_mul_tiled #(.A(K), .B(K), .P(K), .HARD(HARD), .OUT_REG(Q_LATENCY / 2), .SUM_REG(Q_LATENCY / 3)) u_q (
+        .clk_i(clk_i), .b_en_i(1'b1), .a_i(s[K-1:0]), .b_i(p_inv_i), .p_o(q)
+      );
+      mb_delay #(.WIDTH(4 * K), .DEPTH(LATENCY / 2)) u_products (
+        .clk_i(clk_i), .clear_i(1'b0), .d_i({xy_d, qp_d}), .q_o({xy, qp})
+      );
+    end
+  endgenerate
 
   // e, for the next slot: A[j+1] and the high half of X[j]*Y[i]. The high halves of the last step are zero.
   mb_add #(.W(K + 1)) u_e (

@@ -29,7 +29,8 @@ EVIDENCE = Evidence(
         *grid([255, 256], [16, 19, 22], [3], multipliers=[1], port=_PORTS),
         *grid([381, 521, 1024], [45], [3], multipliers=[1]),
         *grid([1024, 4096], [35, 71], [4], multipliers=[1]),
-        *grid([4096], [8, 46, 89], [3], multipliers=[1]),
+        *grid([4096], [46, 89], [3], multipliers=[1]),
+        Config(2048, 8, 4, {"multipliers": 1}),
         # For AMD parts.
         *grid([134, 256, 270, 381, 521, 1024], [17], [4], mapping=["dsp48"]),
         Config(256, 17, 4, {"mapping": "dsp48", "multipliers": 6}),
