@@ -7,7 +7,7 @@ matrix:
   - {algorithm: swift, n_bits: 256, k: 18, params: {multipliers: 4}}
   - {algorithm: swift, n_bits: 1024, k: 45, version: 3, params: {multipliers: 1}}
   - {algorithm: swift, n_bits: 1024, k: 53, params: {multipliers: 1}}
-  - {algorithm: swift, n_bits: 4096, k: 71, params: {multipliers: 1}}
+  - {algorithm: swift, n_bits: 4096, k: 71, params: {multipliers: 1}, proof_budget_s: 600}
   # With hard multipliers, and then with swift's in LUTs. `port: digit` is for `atp_io`.
   - {algorithm: iddmm, n_bits: 256, k: 18, params: {arch: 3, stages: 2, ram: lut, port: [chunk, digit]}}
   - {algorithm: iddmm, n_bits: 1024, k: 36, params: {arch: 3, stages: 6, ram: lut}}
