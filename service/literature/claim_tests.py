@@ -78,7 +78,8 @@ def _digits_fit_one_dsp(row: ResultRow) -> bool:
 
 
 def _defaults(algorithm: str) -> Place:
-    return {parameter.name: parameter.default for parameter in algorithms()[algorithm].parameters}
+    """A parameter that was added later is no coordinate at its default, so that cores with and without it compare."""
+    return {one.name: one.default for one in algorithms()[algorithm].parameters if not one.added_later}
 
 
 def _place(row: ResultRow) -> Place:

@@ -71,7 +71,7 @@ def _as_published(points: Points) -> Points:
 
 
 def _scans_as_published(at: Place) -> bool:
-    return (at["tile"], at["storage"], at.get("ripple", "wide")) == (16, "registers", "wide")
+    return at.keys().isdisjoint(("tile", "storage", "ripple"))
 
 
 # The forms that we have retimed are not the papers'.
