@@ -43,11 +43,6 @@ def moment(seconds: float) -> datetime:
     return datetime.fromtimestamp(seconds, UTC)
 
 
-def withdrawn_round(round: int) -> int:
-    """For tasks that started early, and whose verification failed. No job has it: they are only logs and cache."""
-    return -1 - round
-
-
 def searchable(params: Mapping[str, object]) -> str:
     """Parameters as ",arch=2,chainable=false,", in which both databases can look for one in the same way."""
     return "".join(f",{name}={str(value).lower()}" for name, value in sorted(params.items())) + ","

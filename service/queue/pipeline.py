@@ -14,7 +14,7 @@ from ...jobs.stages.registry import STAGES
 from ...jobs.stages.routes import Route
 from ...jobs.stages.state import CANCELLED, FAILED, QUEUED, RUNNING, SUCCEEDED, UNFINISHED, Document, JobState, Task
 from ..database.connection import batches, insert_missing, now
-from ..database.tables import ArtifactRow, JobRow, RouteRow, TaskRow, withdrawn_round
+from ..database.tables import ArtifactRow, JobRow, RouteRow, TaskRow
 from ..results.keys import key_figures
 from ..results.summaries import touch
 from .orders import cache_key, is_cached, order_for
@@ -170,7 +170,8 @@ def _fail(session: Session, job: JobRow, stage: Stage) -> None:
     cancel_tasks(session, job)
     for task in job.current_tasks:
         if STAGES[task.stage].starts_early and STAGES[task.stage].position > stage.position:
-            task.round = withdrawn_round(job.round)
+            # No job has a negative round, so such a task is only a log and an entry of the cache.
+            task.round = -1 - job.round
     finish_job(session, job, FAILED, job.tasks_of(stage.name)[0].failure)
 
 
