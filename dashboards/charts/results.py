@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from ...hdl.catalogue import algorithms
 from ...hdl.operations.product import PRODUCT
 from ...jobs.api.tables import figure_text
 from ...jobs.basics.caveats import labels
@@ -194,9 +195,10 @@ def _along(rows: Sequence[ResultRow], metric: str, axis: str, style: str) -> Ite
 
 
 def _varying(rows: Sequence[ResultRow]) -> set[tuple[str, str]]:
-    """The parameters that have several values, each with its design."""
+    """The parameters that may have several values, each with its design. A later one does not store its default."""
     seen = Counter((name, key) for name, key, _ in {(r.name, *item) for r in rows for item in r.settings.items()})
-    return {pair for pair, count in seen.items() if count > 1}
+    later = {(name, one.name) for name, core in algorithms().items() for one in core.parameters if one.added_later}
+    return {pair for pair, count in seen.items() if count > 1 or pair in later}
 
 
 def _point(row: ResultRow) -> dict[str, Any]:

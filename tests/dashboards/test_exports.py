@@ -7,8 +7,10 @@ import subprocess
 from xml.etree import ElementTree
 
 import pytest
+from sqlalchemy import select
 
 from montbench.client import ApiError
+from montbench.dashboards.charts.results import against
 from montbench.dashboards.exports.blocks import Block
 from montbench.dashboards.exports.latex import Comparison, escaped
 from montbench.jobs.literature.published import shipped
@@ -17,6 +19,7 @@ from montbench.service.results.tables import ResultRow
 from support.command import montbench
 from support.servers import program
 from support.showcase import HOSTILE
+from support.site import JOB
 
 
 def report(full, format, **query):
@@ -139,3 +142,16 @@ def test_the_command(full, tmp_path):
     assert "No result matches" in refusal.stderr
     assert table.read_text() == written
     assert sorted(path.name for path in tmp_path.iterdir()) == ["table-montbench.bib", "table.tex"]
+
+
+def test_a_line_does_not_join_a_parameters_unstored_default_to_its_other_value(sqlite_site):
+    points = [{"k": [16, 17]}, {"k": 18, "params": {"port": "digit"}}]
+    sweep = {name: value for name, value in JOB.items() if name != "k"}
+    sqlite_site.client.submit_sweep(sweep | {"algorithm": "swift", "n_bits": 64, "version": 4, "matrix": points})
+    sqlite_site.hand().do(999)
+
+    with sqlite_site.service.database.read() as session:
+        chart = against(session.scalars(select(ResultRow)).all(), "slices", "k")
+
+    line = {point["at"]: point["line"] for point in chart["data"]["values"]}
+    assert line[16] == line[17] != line[18]
