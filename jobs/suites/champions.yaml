@@ -20,7 +20,7 @@ matrix:
   - {algorithm: llmonpro, n_bits: [256, 1024], k: 17, seeds: 1}
   - {algorithm: redmonpro, n_bits: 256, k: 18, seeds: 1}
   - {algorithm: imm, n_bits: 256, k: 18, version: 2, params: {tile: 18}, seeds: 1}
-  - {algorithm: [interleaved, chrp], n_bits: 256, k: 18, params: {w: 18}, seeds: 1}
+  - {algorithm: [interleaved, chrp], n_bits: [256, 1024], k: 18, params: {w: 18}, seeds: 1}
   - {algorithm: mwr2kmm, n_bits: 256, k: 18, params: {w: 36, ram: lut}, seeds: 2}
   - {algorithm: mwr2kmm, n_bits: 1024, k: 18, params: {w: 36, ram: lut}, seeds: 1}
   - {algorithm: mwr2mm, n_bits: 256, params: {w: 32, ram: lut}, seeds: 2}

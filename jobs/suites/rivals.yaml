@@ -26,7 +26,7 @@ matrix:
   - {algorithm: llmonpro, n_bits: [256, 1024], k: 17}
   - {algorithm: redmonpro, n_bits: 256, k: 18}
   - {algorithm: imm, n_bits: 256, k: 18, version: 2, params: {tile: 18}}
-  - {algorithm: [interleaved, chrp], n_bits: 256, k: 18, params: {w: 18}}
+  - {algorithm: [interleaved, chrp], n_bits: [256, 1024], k: 18, params: {w: 18}}
   - {algorithm: mwr2kmm, n_bits: 1024, k: 18, params: {w: 36, ram: lut}}
   - {algorithm: mwr2mm, n_bits: 1024, params: {w: 70, ram: lut}}
   - {algorithm: r2mm, n_bits: 256}
