@@ -14,6 +14,7 @@ from ...description import (
     Parameter,
     ceil_div,
 )
+from ...piped_multiplier import piped_latency, plain_bits
 
 PAPER = (
     'M. Morales-Sandoval and A. Diaz Perez, "Novel algorithms and hardware architectures for Montgomery '
@@ -47,7 +48,7 @@ def _tiled_bits(k: int) -> int:
 
 def _booth_stages(k: int) -> int:
     """Those of two multipliers, one after the other, as mb_mul_piped makes them in LUTs."""
-    return 2 * (1 + (k // 3).bit_length()) + 1 + (k > 20)
+    return 2 * piped_latency(k, hard=False) + 1 + (k > 20)
 
 
 def _build(config: Config) -> Core:
@@ -60,8 +61,7 @@ def _build(config: Config) -> Core:
     if config.number("arch") == RETIMED:
         module = "mb_iddmm_retimed"
         parameters = {"N": n_bits, "K": k, **shared, "DIGIT_PORT": _PORT.value_in(config) == "digit"}
-        # Booth's rows take fewer LUTs than a plain product does.
-        drain, side = (_DRAINS[stages], _tiled_bits(k)) if stages in _DRAINS else (stages // 2 + 1, 2 * k // 3)
+        drain, side = (_DRAINS[stages], _tiled_bits(k)) if stages in _DRAINS else (stages // 2 + 1, plain_bits(k))
     else:
         module = "mb_iddmm"
         parameters = {"N": n_bits, "K": k, "ARCH": config.number("arch"), **shared}

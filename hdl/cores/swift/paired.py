@@ -3,9 +3,7 @@
 from dataclasses import dataclass
 
 from ...description import Config, Demand, Multipliers, ceil_div
-
-# The side of a hard multiplier, as mb_mul_piped takes it.
-_TILE = 18
+from ...piped_multiplier import piped_latency, plain_bits
 
 
 @dataclass(frozen=True)
@@ -29,13 +27,10 @@ class Paired:
         k = self.config.k
         if self.config.hard:
             return Demand((Multipliers(1, k + 1, k + 1),), flip_flops=7 * k)
-        # Booth's rows take as many LUTs as a plain product of two thirds the width, and each has a register.
-        return Demand((Multipliers(1, k, 2 * k // 3),), flip_flops=7 * k + k * k // 2)
+        # Each of Booth's rows has a register too.
+        return Demand((Multipliers(1, k, plain_bits(k)),), flip_flops=7 * k + k * k // 2)
 
     @property
     def _product(self) -> int:
         """The clocks from two digits to the low half of their product."""
-        k = self.config.k
-        return 1 + (
-            2 + (2 * ceil_div(k + 1, _TILE) - 2).bit_length() if self.config.hard else 1 + ((k + 1) // 3).bit_length()
-        )
+        return 1 + piped_latency(self.config.k + 1, self.config.hard)
