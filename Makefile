@@ -3,7 +3,7 @@ PYTEST = .venv/bin/pytest -q -n auto --maxprocesses 8
 WHICH = $(if $(CORE),--core $(CORE),--warm)
 export PATH := $(CURDIR)/.venv/bin:$(CURDIR)/.tools/bin:$(PATH)
 
-.PHONY: setup demo dev lint quick test verify bench docs snapshots
+.PHONY: setup demo dev lint quick test verify bench docs references snapshots
 
 setup:
 	@sh scripts/setup.sh
@@ -47,6 +47,10 @@ bench: dev
 	.venv/bin/python benchmarks/proofs.py
 	.venv/bin/python benchmarks/refusals.py
 	.venv/bin/python benchmarks/against_first_release.py
+
+# Measures the results that ship with montbench again. Without a cache it takes about two hours on two cores.
+references: setup
+	.venv/bin/python scripts/make_references.py
 
 # After an addition to the public surface. It refuses a break.
 snapshots: dev

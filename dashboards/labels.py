@@ -120,6 +120,10 @@ def remarks_on(job: Job) -> list[tuple[str, str]]:
 def facts_of(job: Job) -> list[tuple[str, str]]:
     """The remarks that are no caveats: they say what the circuit is, and not how far its figures hold."""
     core, remarks = job.core, []
+    if job.reference:
+        remarks.append(("reference", "It ships with montbench. Your own run of the same point takes its place."))
+    if job.lab:
+        remarks.append((f"from {job.lab}", f"It is from the bundle of {job.lab}, and was not measured here."))
     if job.assurance:
         remarks.append((job.assurance, MEANINGS[job.assurance]))
     elif not job.withdrawn:

@@ -112,6 +112,6 @@ class Selection:
         return [row for within in each for row in rankings.ranked(self.session, within, self.objective(group), share)]
 
 
-def prominence(group: Group) -> tuple[bool, bool, int]:
-    """Highest for the group to show first: one with an ATP, of today's method, and with the most results."""
-    return group.best.atp is not None, not group.best.superseded, group.count
+def prominence(group: Group) -> tuple[bool, bool, int, int]:
+    """Highest for the group to show first: one with an ATP, of today's method, and with most results of its own."""
+    return group.best.atp is not None, not group.best.superseded, group.own, group.count

@@ -11,6 +11,7 @@ from .database.connection import Database
 from .database.migrate import migrate
 from .database.room import Room
 from .errors import DiskFullError, ServiceError, first_line
+from .references import installing as references
 from .results.summaries import derive_again
 from .settings import Settings
 from .storage.binding import Binding
@@ -44,6 +45,7 @@ class Service:
             with self.database.write() as session:
                 migrate(session)
                 owner = self.binding.owner_for(session, new_store=new_store)
+                references.install(session, self.settings.references)
                 derive_again(session)
         except exc.DBAPIError as error:
             raise ServiceError(

@@ -61,6 +61,9 @@ class Settings(BaseSettings):
     # The first pause before a schedule's sweep or a notice is tried again.
     retry_s: PositiveFloat = 30
 
+    # Whether the results that ship with montbench are in the rankings.
+    references: bool = True
+
     log_format: Literal["text", "json"] = "text"
 
     @field_validator("home")

@@ -22,6 +22,8 @@ def pytest_addoption(parser):
 def pytest_configure(config):
     for name in [name for name in os.environ if name.startswith("MONTBENCH_")]:
         del os.environ[name]
+    # Most tests count results, so those that want the reference results ask for them.
+    os.environ["MONTBENCH_REFERENCES"] = "false"
     os.environ["PATH"] = os.pathsep.join([str(ROOT / ".tools/bin"), os.environ["PATH"]])
     if (core := config.option.core) and core not in algorithms():
         raise pytest.UsageError(f"There is no core {core}. There are: {', '.join(algorithms())}.")

@@ -2,6 +2,7 @@
 
 from base64 import b64encode
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -16,10 +17,11 @@ from ...jobs.literature.references import reference_text
 from ...jobs.metrics.registry import METRICS
 from ...service.access.roles import READ
 from ...service.browsing import streams
-from ...service.browsing.queries import only_results
+from ...service.browsing.queries import list_results, parameter_columns
 from ...service.browsing.routes import filter_parameters
 from ...service.context import ServiceDep
 from ...service.results import rankings
+from ...service.results.filters import own_unless_asked
 from ...service.results.rankings import Group
 from ...service.results.tables import ResultRow
 from ..arithmetic import CYCLES, contracts_in, prime_rule
@@ -68,8 +70,12 @@ def get_report(
     with service.database.read() as session:
         selection = Selection(session, request.query_params.multi_items(), _OPTIONS)
         if format in ("csv", "json"):
-            stream = streams.as_csv if format == "csv" else streams.as_json
-            pieces = stream(service, only_results(selection.filters()), pooled=True)
+            filters = [*selection.filters(), *own_unless_asked(selection.query)]
+            chunks = streams.every_page(partial(list_results, service, filters))
+            if format == "csv":
+                pieces = streams.as_csv(chunks, parameter_columns(service, ResultRow, filters))
+            else:
+                pieces = streams.as_json(chunks)
             return StreamingResponse(pieces, 200, headers, _TYPES[format])
         if format in ("svg", "png", "pdf"):
             return Response(_figure(selection, chart, format, run_time), 200, headers, _TYPES[format])

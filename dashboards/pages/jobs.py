@@ -17,6 +17,7 @@ from ...service.context import Service, ServiceDep
 from ...service.database.tables import JobRow
 from ...service.errors import ServiceError
 from ...service.paging import PagingDep
+from ...service.results import shared
 from ...service.results.filters import job_filters
 from ...service.results.primes import in_full
 from ...service.results.tables import ResultRow
@@ -46,6 +47,8 @@ def jobs_page(service: ServiceDep, request: Request, paging: PagingDep) -> Respo
 @router.get("/jobs/{job_id}")
 def job_page(service: ServiceDep, request: Request, job_id: str, seed: int | None = None) -> Response:
     with service.database.read() as session:
+        if found := shared.find(session, job_id):
+            return _shared_page(request, *found)
         row = find_job(session, job_id)
         (job,), result = job_views(session, service, [row]), session.get(ResultRow, row.serial)
         (pooled,) = job_views(session, service, [row], pooled=True) if result else [job]
@@ -75,6 +78,21 @@ def job_page(service: ServiceDep, request: Request, job_id: str, seed: int | Non
             repeat=_repeat(job) if row.sources else None,
             busy=job.status in UNFINISHED,
         )
+
+
+def _shared_page(request: Request, job: Job, result: ResultRow) -> Response:
+    """A result that was measured elsewhere has its figures, seeds and checks here, and no stages or files."""
+    return render(
+        request,
+        "job.html",
+        job=job,
+        result=result,
+        prime=result.fixed_modulus and in_full(int(result.fixed_modulus, 16)),
+        device=known_device(job.spec.device),
+        repeat=_repeat(job) if job.reference else None,
+        **dict.fromkeys(("pooled", "stages", "seed", "steps", "modules", "with_modules", "floorplan", "busy"), None),
+        artifacts=[],
+    )
 
 
 def _repeat(job: Job) -> str:

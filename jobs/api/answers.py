@@ -135,6 +135,8 @@ class Job(BaseModel):
     waiting: str | None = Field(default=None, description="Why the job cannot go on, where that is not just the queue.")
     cached: bool = Field(description="Every stage came from the cache.")
     origin: str = Field(description="`measured`, `estimated` or `imported`.")
+    reference: bool = Field(default=False, description="It ships with montbench, and was not measured here.")
+    lab: str | None = Field(default=None, description="The lab whose bundle it is from. It was not measured here.")
     method: int
     fmax_method: str | None = Field(description="`seed_median`, `search_best` or `fixed_target`; null without timing.")
     verified: bool = Field(description="Its RTL passed simulation against big-integer arithmetic.")
@@ -166,6 +168,10 @@ class Job(BaseModel):
     priority: int
     created_at: datetime
     finished_at: datetime | None
+
+    @property
+    def measured_here(self) -> bool:
+        return not self.reference and self.lab is None
 
     @property
     def answered(self) -> bool:

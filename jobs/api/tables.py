@@ -21,13 +21,14 @@ _COLUMNS = (
     *(f"{name}_{end}" for name in _RANGED for end in ("min", "max")),
     *("seeds_placed", "operation", "r_exponent", "verified", "origin", "fmax_method", "method", "tools"),
     *("source_hash", "branch", "commit", "dirty", "failure_kind", "failure", "caveats", "assurance"),
-    *("fixed_modulus", *_CONTRACT),
+    *("fixed_modulus", *_CONTRACT, "reference", "lab"),
 )
 
 
 def job_row(job: Job) -> dict[str, Any]:
     return {
         **job.model_dump(include={"id", "status", "verified", "assurance", "origin", "fmax_method", "method"}),
+        **job.model_dump(include={"reference", "lab"}),
         **job.spec.model_dump(include={"algorithm", *_SPEC}),
         "design": job.spec.design and job.spec.design.name,
         **{PARAMS + name: value for name, value in job.spec.params.items()},

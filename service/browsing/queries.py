@@ -11,9 +11,10 @@ from ...jobs.spec.job import PARAMS
 from ...jobs.stages.state import CANCELLED, FAILED, QUEUED, RUNNING, STATUSES, SUCCEEDED
 from ..context import Service
 from ..database.tables import JOBS, JobRow, SweepRow, moment
-from ..errors import existing
+from ..errors import NotFoundError, existing
 from ..paging import Paging
 from ..queue.waiting import WaitingReasons
+from ..results import shared
 from ..results.filters import Filters
 from ..results.job_view import job_view
 from ..results.pools import Pools
@@ -22,30 +23,43 @@ from .verdicts import job_verdicts, run_verdict
 
 
 def find_job(session: Session, job_id: str) -> JobRow:
-    return existing(session.scalar(JOBS.where(JobRow.id == job_id)), f"job {job_id}")
+    row = session.scalar(JOBS.where(JobRow.id == job_id))
+    if row is None and shared.find(session, job_id):
+        raise NotFoundError(f"The result {job_id} was measured elsewhere, so it has no stages, logs or files here.")
+    return existing(row, f"job {job_id}")
 
 
 def get_job(service: Service, job_id: str) -> Job:
     with service.database.read() as session:
-        return job_views(session, service, [find_job(session, job_id)])[0]
+        if row := session.scalar(JOBS.where(JobRow.id == job_id)):
+            return job_views(session, service, [row])[0]
+        return existing(shared.find(session, job_id), f"job {job_id}")[0]
 
 
-def list_jobs(service: Service, filters: Filters, paging: Paging, pooled: bool = False) -> Page[Job]:
-    """With `pooled`, each has the figures of a result: those over all the seeds of its sources and tools."""
+def list_jobs(service: Service, filters: Filters, paging: Paging) -> Page[Job]:
     with service.database.read() as session:
         rows, cursor = paging.rows(session, JOBS.where(*filters), JobRow.serial)
-        return Page(items=job_views(session, service, rows, pooled), next=cursor)
+        return Page(items=job_views(session, service, rows), next=cursor)
 
 
-def only_results(filters: Filters) -> Filters:
-    """Turns filters on the table of results into one on jobs."""
-    return [JobRow.serial.in_(select(ResultRow.serial).where(*filters))]
-
-
-def parameter_columns(service: Service, filters: Filters) -> set[str]:
-    """The CSV columns of the parameters that these jobs have."""
+def list_results(service: Service, filters: Filters, paging: Paging) -> Page[Job]:
+    """Each has the figures of a result: those over all the seeds of its sources and tools."""
     with service.database.read() as session:
-        texts = session.scalars(select(JobRow.params).where(*filters).execution_options(yield_per=1000))
+        rows, cursor = paging.rows(session, select(ResultRow).where(*filters), ResultRow.serial)
+        return Page(items=result_views(session, service, [row.serial for row in rows]), next=cursor)
+
+
+def result_views(session: Session, service: Service, serials: Sequence[int]) -> list[Job]:
+    rows = session.scalars(JOBS.where(JobRow.serial.in_(serials))).all()
+    views = dict(zip((row.serial for row in rows), job_views(session, service, rows, pooled=True), strict=True))
+    views |= shared.jobs_by_serial(session, serials)
+    return [views[serial] for serial in serials]
+
+
+def parameter_columns(service: Service, table: type[JobRow | ResultRow], filters: Filters) -> set[str]:
+    """The CSV columns of the parameters that these jobs or results have."""
+    with service.database.read() as session:
+        texts = session.scalars(select(table.params).where(*filters).execution_options(yield_per=1000))
         return {PARAMS + pair.partition("=")[0] for text in texts for pair in text.split(",") if pair}
 
 

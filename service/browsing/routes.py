@@ -1,5 +1,7 @@
 """Reading jobs, sweeps and results."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Depends, Query, Request, Response
@@ -7,10 +9,12 @@ from fastapi.responses import PlainTextResponse, StreamingResponse
 
 from ...jobs.api.answers import Artifact, Job, LogChunk, Page, Stage, Sweep
 from ..access.roles import READ
-from ..context import Service, ServiceDep
+from ..context import ServiceDep
+from ..database.tables import JobRow
 from ..paging import Paging, PagingDep
 from ..queue.routes import blob_response
-from ..results.filters import Filters, filter_names, job_filters, result_filters
+from ..results.filters import Filters, filter_names, job_filters, own_unless_asked, result_filters
+from ..results.tables import ResultRow
 from . import queries, records, streams
 
 router = APIRouter(dependencies=[READ])
@@ -38,12 +42,9 @@ CSV: dict[int | str, dict[str, Any]] = {200: {"content": {"text/csv": {"schema":
 _TEXT: dict[int | str, dict[str, Any]] = {200: {"content": {"text/plain": {"schema": {"type": "string"}}}}}
 
 
-def _jobs(service: Service, filters: Filters, paging: Paging, format: str, name: str) -> Page[Job] | Response:
-    pooled = name == "results"
-    if format == "json":
-        return queries.list_jobs(service, filters, paging, pooled)
+def _csv(read: Callable[[Paging], Page[Job]], parameters: set[str], name: str) -> Response:
     headers = {"Content-Disposition": f'attachment; filename="{name}.csv"'}
-    return StreamingResponse(streams.as_csv(service, filters, pooled), media_type="text/csv", headers=headers)
+    return StreamingResponse(streams.as_csv(streams.every_page(read), parameters), 200, headers, "text/csv")
 
 
 @router.get(
@@ -52,9 +53,16 @@ def _jobs(service: Service, filters: Filters, paging: Paging, format: str, name:
 def list_results(
     service: ServiceDep, request: Request, paging: PagingDep, format: Format = "json"
 ) -> Page[Job] | Response:
-    """The result that stands for each configuration, branch and tool version, over all the seeds of its sources."""
-    filters = result_filters(request.query_params.multi_items(), _NOT_FILTERS)
-    return _jobs(service, queries.only_results(filters), paging, format, "results")
+    """The result that stands for each configuration, branch and tool version, over all the seeds of its sources.
+
+    Reference results are given only under `reference=true`, and those of another lab under `lab`.
+    """
+    query = request.query_params.multi_items()
+    filters = [*result_filters(query, _NOT_FILTERS), *own_unless_asked(query)]
+    read = partial(queries.list_results, service, filters)
+    if format == "json":
+        return read(paging)
+    return _csv(read, queries.parameter_columns(service, ResultRow, filters), "results")
 
 
 @router.get("/jobs", tags=["jobs"], response_model=Page[Job], responses=CSV, openapi_extra=FILTERS)
@@ -62,7 +70,10 @@ def list_jobs(
     service: ServiceDep, filters: FiltersDep, paging: PagingDep, format: Format = "json"
 ) -> Page[Job] | Response:
     """Every job, newest first."""
-    return _jobs(service, filters, paging, format, "jobs")
+    read = partial(queries.list_jobs, service, filters)
+    if format == "json":
+        return read(paging)
+    return _csv(read, queries.parameter_columns(service, JobRow, filters), "jobs")
 
 
 @router.get("/jobs/{job_id}", tags=["jobs"])

@@ -25,6 +25,8 @@ from .claim_points import Place, Point, Points
 from .claims import CLAIMS, PARTS, UNFOLDED, Claim, Test
 
 _ALGORITHMS = sorted({name for claim in CLAIMS for name in claim.algorithms})
+# Another lab's results were not checked here, so they decide no claim.
+_OURS = ResultRow.lab.is_(None)
 # A target or a strategy changes what the tools aim for, so such results are not held against others.
 _PLAIN = (ResultRow.strategy == DEFAULT_STRATEGY, ResultRow.target_mhz.is_(None))
 MOST_RESULTS = 1000
@@ -34,7 +36,7 @@ def flows(session: Session) -> list[ResultRow]:
     """A result of each part and version of the tools that has multipliers: today's method first, then the most."""
     counts = Counter[str]()
     rows: dict[str, ResultRow] = {}
-    for group in groups(session, result_filters([])):
+    for group in groups(session, [*result_filters([]), _OURS]):
         if group.best.operation:
             counts[group.best.flow_key] += group.count
             rows[group.best.flow_key] = group.best
@@ -44,7 +46,7 @@ def flows(session: Session) -> list[ResultRow]:
 def results_of(session: Session, flow: str) -> Sequence[ResultRow]:
     """Of the results that stand in one flow, the latest of each configuration, whatever its branch."""
     standing = result_filters([("flow", flow), ("dirty", "false")]) if flow else [false()]
-    latest = select(func.max(ResultRow.serial)).where(*standing).group_by(ResultRow.series_key)
+    latest = select(func.max(ResultRow.serial)).where(*standing, _OURS).group_by(ResultRow.series_key)
     wanted = (ResultRow.serial.in_(latest.correlate(None)), ResultRow.algorithm.in_(_ALGORITHMS), *_PLAIN)
     return session.scalars(select(ResultRow).where(*wanted).order_by(ResultRow.serial.desc()).limit(MOST_RESULTS)).all()
 
@@ -162,6 +164,8 @@ def _evidence(test: Test, point: Point) -> Evidence:
 
 def _routing_share(session: Session, row: ResultRow) -> float | None:
     """The share of routing in the delay, over the critical paths of all its seeds."""
+    if not row.measured_here:
+        return None
     job = session.get_one(JobRow, row.serial)
     steps = [step for task in counted_runs(job.state) for step in records.critical_path(session, job, task.seed)]
     total = sum(step.delay_ns for step in steps)

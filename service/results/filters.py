@@ -19,7 +19,8 @@ from ...jobs.spec import fields
 from ...jobs.spec.job import PARAMS
 from ...jobs.stages.state import STATUSES
 from ..database.tables import JobRow, searchable
-from .tables import ResultRow
+from .shared import NOT_REPLACED
+from .tables import MEASURED_HERE, ResultRow
 
 Filters = list[ColumnElement[bool]]
 
@@ -46,9 +47,9 @@ def _job_readers() -> dict[str, Reader]:
 
 _RESULT_READERS: dict[str, Reader] = {
     **dict.fromkeys(LIMITS, between(0, 1e12).read),
-    **dict.fromkeys(("name", "group", "flow", "id"), values.text),
+    **dict.fromkeys(("name", "group", "flow", "id", "lab"), values.text),
     "output_bound": whole(range(1, 9)).read,
-    **dict.fromkeys(("chains", "dirty"), values.boolean),
+    **dict.fromkeys(("chains", "dirty", "reference", "own"), values.boolean),
     "operation": one_of(list(operations())).read,
     "assurance": one_of(list(MEANINGS)).read,
 }
@@ -71,9 +72,9 @@ def result_filters(query: Iterable[tuple[str, str]], others: Iterable[str] = (),
     if "branch" in wanted and "dirty" not in wanted and "id" not in wanted and "sweep" not in wanted:
         conditions["dirty"] = ResultRow.dirty == false()
     if not (among := [condition for name, condition in conditions.items() if name in _OF_ONE_RUN]):
-        return [ResultRow.latest == true(), *conditions.values()]
+        return [ResultRow.latest == true(), NOT_REPLACED, *conditions.values()]
     if not of_the_past:
-        among.append(ResultRow.broken_by.is_(None))
+        among += [ResultRow.broken_by.is_(None), NOT_REPLACED]
     newest_first = (ResultRow.latest.desc(), ResultRow.place.desc(), ResultRow.serial.desc())
     rivals = (ResultRow.result_key, ResultRow.dirty, ResultRow.fixed_modulus)
     rank = func.row_number().over(partition_by=rivals, order_by=newest_first).label("rank")
@@ -83,6 +84,14 @@ def result_filters(query: Iterable[tuple[str, str]], others: Iterable[str] = (),
         # A fixed modulus picks circuits and not runs, and uncommitted work is not looked for behind later commits.
         first &= ResultRow.latest | (ResultRow.fixed_modulus.is_(None) & ~ResultRow.dirty)
     return [first, ResultRow.withdrawn_by.is_(None), *conditions.values()]
+
+
+def own_unless_asked(query: Iterable[tuple[str, str]]) -> Filters:
+    """For answers that programs read: they have what was measured elsewhere only under `reference=true` or `lab`."""
+    wanted = _wanted([pair for pair in query if pair[0] in ("reference", "lab", "own")], _RESULT_READERS, ())
+    if True in wanted.get("reference", ()):
+        return []
+    return [ResultRow.reference == false()] if "lab" in wanted or False in wanted.get("own", ()) else [MEASURED_HERE]
 
 
 def design_filters(query: Iterable[tuple[str, str]]) -> Filters:
@@ -115,6 +124,8 @@ def _matches(table: type[JobRow | ResultRow], name: str, choices: list[Any]) -> 
     if name in LIMITS:
         column = ResultRow.column(LIMITS[name])
         return column <= min(choices) if name.startswith("max_") else column >= max(choices)
+    if name == "own":
+        return or_(*(MEASURED_HERE if choice else ~MEASURED_HERE for choice in choices))
     if name == "modulus":
         # What was stored in hex may have got a name since.
         numbers = [hex(modulus_value(choice)) for choice in choices]

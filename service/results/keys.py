@@ -1,18 +1,29 @@
-"""The keys by which jobs find each other: those of the same circuit, and those whose seeds are pooled."""
+"""The keys by which jobs find each other: those of one series or one circuit, and those whose seeds are pooled."""
 
 from pydantic import TypeAdapter
 
 from ...hdl.description import Contract
 from ...jobs.basics.digests import json_digest
 from ...jobs.designs.design import Design
+from ...jobs.spec.job import JobSpec
 from ...jobs.stages.placements import runs_of
 from ...jobs.stages.progress import has_figures, measuring_tools
 from ...jobs.stages.state import CANCELLED, Document
 from ..database.tables import JobRow
 
 CONTRACT = TypeAdapter(Contract)
+_SERIES = {"algorithm", "device", "toolchain", "n_bits", "k", "version", "target_mhz", "strategy"}
+# The fields of a spec that jobs and results have as columns.
+FILTERED_FIELDS = {*_SERIES, "modulus", "seeds", "board"}
 # The fields of a design that leave its logic as it is. `files` enters by the digests of those that do not.
 _BESIDE_THE_LOGIC = {"name", "git", "files", "constraints", "scripts", "board_test", "project_remarks"}
+
+
+def series_key(spec: JobSpec, origin: str, fmax_method: str | None) -> str:
+    """Equal for jobs of one configuration, whatever their sources, seeds, branch and tool versions."""
+    design = spec.design and (spec.design.name, spec.design.clock, spec.design.defines)
+    fields = {*_SERIES, "params", *(["modulus"] if spec.built_for_modulus else [])}
+    return json_digest([spec.model_dump(include=fields), design, origin, fmax_method])
 
 
 def identify(job: JobRow) -> None:

@@ -12,11 +12,12 @@ from ...jobs.api.answers import Job
 from ...jobs.metrics.registry import METRICS
 from ..database.connection import batches
 from ..database.tables import JOBS, JobRow
+from . import shared
 from .filters import Filters
 from .job_view import job_view
 from .pools import Pools
 from .primes import short_name
-from .tables import ResultRow
+from .tables import MEASURED_HERE, ResultRow
 
 SORTS = (*METRICS, "name", "k", "version")
 BY_LATENCY, BY_INTERVAL = "atp", "atp_interval"
@@ -28,6 +29,8 @@ class Group:
 
     key: str
     count: int
+    # How many of them were measured here.
+    own: int
     # Its best by `measure`, or any of them where that is unknown. All the group's facts are this row's.
     best: ResultRow
 
@@ -71,17 +74,19 @@ class Group:
 
 def groups(session: Session, filters: Filters) -> list[Group]:
     """The groups of the results that pass the filters, in the order of their parts and widths."""
-    facts = (ResultRow.group_key, func.count(), func.min(ResultRow.atp), func.max(ResultRow.serial))
+    counted = (func.count(), func.count().filter(MEASURED_HERE))
+    facts = (ResultRow.group_key, *counted, func.min(ResultRow.atp), func.max(ResultRow.serial))
     found = select(*facts).where(*filters).group_by(ResultRow.group_key).subquery()
-    key, count, atp, last = found.c
+    key, count, own, atp, last = found.c
     lowest = select(func.max(ResultRow.serial)).where(ResultRow.group_key == key, ResultRow.atp == atp, *filters)
-    best = dict(session.execute(select(func.coalesce(lowest.correlate(found).scalar_subquery(), last), count)).all())
+    leader = func.coalesce(lowest.correlate(found).scalar_subquery(), last)
+    best = {serial: sizes for serial, *sizes in session.execute(select(leader, count, own))}
     rows = session.scalars(select(ResultRow).where(ResultRow.serial.in_(best))).all()
     counts = {row.group_key: best[row.serial] for row in rows}
     leaders = {row.group_key: row for row in rows}
     for batch in batches([row.group_key for row in rows if row.fixed_modulus]):
         leaders |= {row.group_key: row for row in _best_by_interval(session, filters, batch)}
-    return sorted((Group(key, counts[key], row) for key, row in leaders.items()), key=_listing_order)
+    return sorted((Group(key, counts[key][0], counts[key][1], row) for key, row in leaders.items()), key=_listing_order)
 
 
 def _best_by_interval(session: Session, filters: Filters, keys: Sequence[str]) -> Sequence[ResultRow]:
@@ -148,6 +153,8 @@ def choices(session: Session, filters: Filters, names: Sequence[str]) -> dict[st
 def jobs_of(session: Session, rows: Sequence[ResultRow]) -> list[Job]:
     """The jobs of these results, each over all the seeds of its pool."""
     found = {job.serial: job for job in session.scalars(JOBS.where(JobRow.serial.in_([row.serial for row in rows])))}
-    jobs = [found[row.serial] for row in rows]
+    jobs = list(found.values())
     pools = Pools(session, [job.pool_key for job in jobs]).of_results(jobs)
-    return [job_view(job, pool=pool) for job, pool in zip(jobs, pools, strict=True)]
+    views = {job.serial: job_view(job, pool=pool) for job, pool in zip(jobs, pools, strict=True)}
+    views |= shared.jobs_by_serial(session, [row.serial for row in rows])
+    return [views[row.serial] for row in rows]

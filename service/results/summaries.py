@@ -2,21 +2,16 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
 
 from sqlalchemy import bindparam, delete, event, insert, select, update
 from sqlalchemy.orm import Session
 
 from ...jobs.api.answers import Job
-from ...jobs.api.tables import tool_versions
-from ...jobs.basics.digests import json_digest
-from ...jobs.catalogue.devices import known_device
-from ...jobs.metrics.derivation import derive, weights_of
-from ...jobs.metrics.registry import METRICS
 from ...jobs.stages.state import Document
 from ..database.connection import batches, serialise
 from ..database.tables import JOBS, JobRow
-from . import disproofs, keys, lines
+from . import disproofs, keys, lines, shared
+from .columns import derivation_of, description, figures
 from .job_view import as_measured
 from .pools import Pools
 from .tables import ResultRow
@@ -80,13 +75,14 @@ def derive_again(session: Session) -> None:
     """Brings the rows up to this release, which may have other keys, other weights for a part, or other metrics."""
     stale = set(_give_keys(session))
     for device, derivation in session.execute(select(ResultRow.device, ResultRow.derivation).distinct()).all():
-        if derivation != _derivation(device):
+        if derivation != derivation_of(device):
             alike = (ResultRow.device == device, ResultRow.derivation == derivation)
             stale.update(session.scalars(select(ResultRow.serial).where(*alike)))
     changed: set[lines.Line] = set()
     for batch in batches(sorted(stale)):
         jobs = session.scalars(JOBS.where(JobRow.serial.in_(batch))).all()
         changed |= _store(session, _Changes(jobs=set(jobs)))
+        shared.derive_again(session, batch)
     lines.mark(session, changed)
 
 
@@ -136,40 +132,9 @@ def _measured(jobs: Sequence[JobRow], pools: Pools) -> list[Job]:
 
 def _summary(row: JobRow, job: Job, pools: Pools) -> Document:
     """The job's row. Whether it stands is left to `lines.mark`."""
-    # GHDL only reads the sources, so a VHDL design ranks with those in Verilog.
-    tools = tool_versions({name: version for name, version in job.tools.items() if name != "ghdl"})
-    facts = {name: job.core and getattr(job.core, name) for name in ("operation", "output_bound", "chains")}
-    flow = [row.device, row.toolchain, tools, row.origin, row.fmax_method, row.method]
-    fixed = [row.fixed_modulus] if row.fixed_modulus else []
-    return {
-        **{name: getattr(row, name) for name in _COPIED},
-        **_figures(row, job, pools),
-        **facts,
-        "assurance": job.assurance,
-        "latest": False,
-        "group_key": json_digest([flow, row.n_bits, facts["operation"], *fixed])[:12],
-        "flow_key": json_digest(flow)[:12],
-        "derivation": _derivation(row.device),
-        "name": job.spec.name,
-        "tools": tools,
-        "settings": job.spec.params,
-    }
+    copied = {name: getattr(row, name) for name in _COPIED}
+    return {**copied, **description(job, row.fixed_modulus), **_figures(row, job, pools), "latest": False}
 
 
 def _figures(row: JobRow, job: Job, pools: Pools) -> Document:
-    return {
-        **job.metrics.model_dump(include={"latency_us", "sec", "atp"}),
-        "metrics": job.metrics.model_dump(exclude_none=True),
-        "ranges": job.ranges,
-        "caveats": [caveat.model_dump() for caveat in job.caveats] or None,
-        "pool_state": pools.state(row.pool_key),
-    }
-
-
-@lru_cache(maxsize=1024)
-def _derivation(device: str) -> str:
-    """A digest of the metrics of some made-up seeds on this part, which changes with any weight, name or formula."""
-    measured = [name for name, metric in METRICS.items() if not metric.formula]
-    seeds = [{name: 101 + 7 * index + seed**3 for index, name in enumerate(measured)} for seed in range(3)]
-    metrics, _ = derive({"n_bits": 256, **weights_of(known_device(device))}, seeds)
-    return json_digest(metrics.model_dump())[:12]
+    return figures(job) | {"pool_state": pools.state(row.pool_key)}

@@ -1,4 +1,4 @@
-"""One narrow row for each job that has figures, so that very many can be filtered, ranked and charted at once."""
+"""One narrow row for each result, so that very many can be filtered, ranked and charted at once."""
 
 from typing import Any
 
@@ -11,10 +11,12 @@ from ...jobs.stages.state import Document
 from ..database.tables import Base
 
 _BROKEN = text("broken_by IS NOT NULL")
+# Results that were measured elsewhere have no job. Their serials start here, beyond that of any job.
+FIRST_SHARED = 10**15
 
 
 class ResultRow(Base):
-    """The summary of a job with figures, over all the seeds of its pool. `summaries` derives all of it."""
+    """The summary of a job with figures, over all the seeds of its pool, or of a `SharedResultRow`. All is derived."""
 
     __tablename__ = "results"
     __table_args__ = (
@@ -25,8 +27,11 @@ class ResultRow(Base):
         Index("ix_results_broken", "group_key", "broken_by", sqlite_where=_BROKEN, postgresql_where=_BROKEN),
     )
 
-    serial: Mapped[int] = mapped_column(ForeignKey("jobs.serial"), primary_key=True, autoincrement=False)
+    # That of its job, or of its shared result.
+    serial: Mapped[int] = mapped_column(primary_key=True, autoincrement=False)
     id: Mapped[str]
+    reference: Mapped[bool] = mapped_column(server_default=false())
+    lab: Mapped[str | None]
     series_key: Mapped[str] = mapped_column(index=True)
     result_key: Mapped[str]
     # What `standing` says: whether it stands, and where its commit is in the branch's history.
@@ -92,6 +97,10 @@ class ResultRow(Base):
         return getattr(cls, name) if name in cls.__table__.columns else cls.metrics[name].as_float()
 
     @property
+    def measured_here(self) -> bool:
+        return self.serial < FIRST_SHARED
+
+    @property
     def caveat_list(self) -> list[Caveat]:
         return [Caveat.model_validate(caveat) for caveat in self.caveats or ()]
 
@@ -99,3 +108,34 @@ class ResultRow(Base):
     def superseded(self) -> bool:
         """It was measured by an earlier method, so it ranks apart from new results."""
         return self.method < METHOD
+
+
+MEASURED_HERE = ResultRow.serial < FIRST_SHARED
+
+
+class CollectionRow(Base):
+    """Results that were measured elsewhere and came together: the reference results, or one lab's bundle."""
+
+    __tablename__ = "collections"
+
+    # The digest of the file that they came from.
+    id: Mapped[str] = mapped_column(primary_key=True)
+    # Null for the reference results.
+    lab: Mapped[str | None] = mapped_column(unique=True)
+    # The version of montbench that made it.
+    made_with: Mapped[str]
+    added_by: Mapped[str | None]
+    added_at: Mapped[float]
+
+
+class SharedResultRow(Base):
+    """One result of a collection. It is no job, so the queue, the cache and the history of a series never see it."""
+
+    __tablename__ = "shared_results"
+
+    serial: Mapped[int] = mapped_column(primary_key=True, autoincrement=False)
+    id: Mapped[str] = mapped_column(unique=True)
+    collection: Mapped[str] = mapped_column(ForeignKey("collections.id"), index=True)
+    source_hash: Mapped[str]
+    # As the API gives it.
+    job: Mapped[Document]

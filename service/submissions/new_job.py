@@ -15,9 +15,7 @@ from ...jobs.spec.sweep import SweepPlan
 from ...jobs.stages.outcomes import METHOD, Failure
 from ...jobs.stages.state import QUEUED, Document
 from ..database.tables import JobRow, searchable
-
-_SERIES = {"algorithm", "device", "toolchain", "n_bits", "k", "version", "target_mhz", "strategy"}
-_FILTERED = {*_SERIES, "modulus", "seeds", "board"}
+from ..results.keys import FILTERED_FIELDS, series_key
 
 
 def job_row(job_id: str, spec: JobSpec, plan: SweepPlan, submitter: str, contents: dict[str, bytes]) -> JobRow:
@@ -26,7 +24,7 @@ def job_row(job_id: str, spec: JobSpec, plan: SweepPlan, submitter: str, content
     git = spec.design and spec.design.git
     on_a_branch = git and not re.fullmatch("[0-9a-f]{7,64}|HEAD|refs/tags/.*", git.ref)
     row = JobRow(
-        **spec.model_dump(include=_FILTERED),
+        **spec.model_dump(include=FILTERED_FIELDS),
         **rtl,
         id=job_id,
         status=QUEUED,
@@ -52,9 +50,7 @@ def job_row(job_id: str, spec: JobSpec, plan: SweepPlan, submitter: str, content
 
 def assign_series(row: JobRow, spec: JobSpec, origin: str, fmax_method: str | None) -> None:
     row.origin, row.fmax_method = origin, fmax_method
-    design = spec.design and (spec.design.name, spec.design.clock, spec.design.defines)
-    fields = {*_SERIES, "params", *(["modulus"] if spec.built_for_modulus else [])}
-    row.series_key = json_digest([spec.model_dump(include=fields), design, origin, fmax_method])
+    row.series_key = series_key(spec, origin, fmax_method)
 
 
 def _design(spec: JobSpec) -> Document:

@@ -22,6 +22,8 @@ from ..context import Service
 from ..database.migrate import check_known, migrate, revision_of
 from ..database.tables import ArtifactRow
 from ..errors import ConflictError
+from ..results import shared
+from ..results.tables import CollectionRow
 from ..storage.blobs import LostFileError
 from .fsck import forget
 
@@ -153,6 +155,9 @@ def _empty(session: Session, service: Service) -> None:
     check_known(revision_of(session))
     tables = _tables(session)
     ours = revision_of(session) is not None
+    if ours and any(table.name == CollectionRow.__tablename__ for table in tables):
+        # Every service adds the reference results by itself.
+        shared.remove(session, None)
     for table in tables:
         if not ours or (table.name not in _LEFT_OUT and session.scalar(select(func.count()).select_from(table))):
             raise ConflictError(

@@ -57,3 +57,10 @@ def full(tmp_path_factory):
         site.http.post("/api/v1/published", content=f'source,n_bits,slices,atp,note\n"{HOSTILE}",256,9,2,"{HOSTILE}"')
         group = site.http.get(f"/jobs/{own.id}").text.partition("/compare?group=")[2][:12]
         yield SimpleNamespace(site=site, sweep=sweep, own=own, imported=imported, regression=regression, group=group)
+
+
+@pytest.fixture(scope="package")
+def shipped(tmp_path_factory):
+    """A new install, with the reference results. Tests only read it."""
+    with Site(home=tmp_path_factory.mktemp("shipped"), references=True) as site:
+        yield site

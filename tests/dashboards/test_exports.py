@@ -79,7 +79,7 @@ def test_a_gain_over_a_published_row_needs_the_same_family(full):
 
     def gain(device):
         best = ResultRow(device=device, n_bits=256, operation="product", origin="measured", tools="vivado", method=1)
-        table = Comparison([Block(Group("key", 1, best), [full.own])], published).table()
+        table = Comparison([Block(Group("key", 1, 1, best), [full.own])], published).table()
         return re.search(r"Wu2022.* & (\S+) \\\\", table)[1]
 
     assert gain("ecp5-85k") == "--"

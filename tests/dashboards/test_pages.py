@@ -11,16 +11,9 @@ from montbench.jobs.basics.documents import load_document
 from montbench.jobs.catalogue.devices import Resources
 from montbench.jobs.stages.outcomes import Failure
 from montbench.jobs.stages.synthesise import Synthesis
+from support.browsing import MARKUP
 from support.showcase import HOSTILE, with_a_regression
 from support.site import JOB, Site
-
-POINTS = ".chart .mark-symbol.role-mark path"
-MARKUP = "<img src=x onerror=alert(1)>'\"</script>"
-
-
-def column(page, title):
-    titles = page.locator("table.results thead th").all_inner_texts()
-    return page.locator(f"table.results tbody td:nth-child({titles.index(title) + 1})").all_inner_texts()
 
 
 def every_page(full):
@@ -46,63 +39,6 @@ def test_every_page_fits_a_phone_under_a_strict_policy_and_keeps_text_as_text(pa
         assert page.evaluate("document.documentElement.scrollWidth") <= 375, path
         assert (HOSTILE in page.locator("main").inner_text()) >= hostile, path
         assert page.locator("main b", has_text="=1+1").filter(has_not_text="<b>").count() == 0, path
-
-
-def test_an_empty_service_says_how_to_start(page, sqlite_site):
-    for path in ("/", "/compare"):
-        page.goto(sqlite_site.url + path)
-        expect(page.locator("main")).to_contain_text("montbench run quickstart")
-    for path in ("/trends", "/literature", "/claims", "/claims/csa-clock", "/fleet", "/sweeps", "/jobs"):
-        assert sqlite_site.http.get(path).status_code == 200, path
-
-
-def test_the_overview_ranks_only_like_with_like_and_leads_to_what_regressed(page, full):
-    page.goto(full.site.url)
-
-    rows = page.locator("table:not(.leaders) tbody tr")
-    expect(rows.filter(has_text="256-bit products on ecp5-85k")).to_contain_text(HOSTILE)
-    expect(rows.filter(has_text="256-bit exponentiations on ecp5-85k")).to_contain_text("rsa")
-    expect(rows.filter(has_text="1024-bit products")).to_contain_text("iddmm")
-    expect(rows.filter(has_text="imported").last).to_contain_text("No ATP. The run was imported without its sources")
-    page.get_by_role("link", name=full.regression.title).click()
-    expect(page.locator(".notice")).to_contain_text("-20")
-
-
-def test_compare_filters_sorts_and_sets_rows_side_by_side_by_keyboard(page, full):
-    page.goto(f"{full.site.url}/compare")
-    expect(page.locator(".chart.large").locator(POINTS.removeprefix(".chart "))).to_have_count(8)
-    assert (atps := [float(text) for text in column(page, "ATP")]) == sorted(atps)
-    expect(page.locator(".answer")).to_contain_text("inputs held")
-
-    page.locator("input[name=name][value=iddmm]").press("Space")
-    page.get_by_label("DSPs ≤").fill("4")
-    page.get_by_label("Objective").select_option("latency_us")
-    with page.expect_navigation():
-        page.get_by_label("DSPs ≤").press("Enter")
-
-    assert page.url.endswith(f"?group={full.group}&sort=latency_us&max_dsps=4&name=iddmm")
-    expect(page.locator(".answer .large")).to_have_text("iddmm k=16 v4")
-    assert column(page, "DSPs") == ["4", "4", "1", "1"]
-    with page.expect_navigation():
-        page.get_by_role("link", name="Latency (µs)").press("Enter")
-    assert column(page, "DSPs") == ["1", "1", "4", "4"]
-    for box in page.get_by_role("checkbox", name="Choose iddmm 256-bit k=16").all():
-        box.press("Space")
-    page.get_by_role("button", name="side by side").press("Enter")
-    expect(page.locator("table.picks tr", has_text="fmax (MHz)")).to_contain_text(f"{81.5 / 101.5:.2f}\u00d7")
-
-    page.get_by_role("link", name="width", exact=True).click()
-    expect(page.locator(".charts .chart").first).to_contain_text("1024")
-    page.locator(POINTS).first.hover(force=True)
-    expect(page.locator("#vg-tooltip-element")).to_contain_text("iddmm k=")
-
-
-def test_an_unknown_figure_shows_its_reason_and_is_not_drawn(page, full):
-    page.goto(f"{full.site.url}/compare?origin=imported")
-
-    assert column(page, "ATP") == ["n/a"]
-    expect(page.locator(".notes")).to_contain_text("imported without its sources")
-    expect(page.locator(".chart")).to_have_count(0)
 
 
 def test_a_job_shows_its_seeds_path_modules_and_floorplan(page, full):
@@ -196,29 +132,6 @@ def test_a_new_sweep_is_counted_submitted_followed_cancelled_and_retried(page, s
     expect(page.locator("main")).to_contain_text("<img src=x>")
 
 
-def test_rows_are_added_to_the_literature_from_a_file(page, sqlite_site):
-    def add(text):
-        page.get_by_label("CSV file").set_input_files({"name": "a.csv", "mimeType": "text/csv", "buffer": text})
-        page.get_by_role("button", name="Add").click()
-
-    page.goto(f"{sqlite_site.url}/literature")
-    expect(page.locator("tbody", has_text="Ahsan2022")).to_contain_text("estimated from the LUTs")
-    add(b"source;n_bits;atp\nmine2026;256;fast\n")
-    expect(page.get_by_role("alert")).to_contain_text("Row 2, atp: 'fast' is not a number")
-    add(b"source;n_bits;atp\nmine2026;256;0,25\n")
-    expect(page.locator("tbody", has_text="mine2026")).to_contain_text("0.25")
-    page.get_by_role("button", name="Remove").click()
-    expect(page.locator("tbody", has_text="mine2026")).to_have_count(0)
-
-
-def test_a_claim_leads_to_its_evidence_and_chart(page, full):
-    page.goto(f"{full.site.url}/claims")
-    page.get_by_role("link", name="Time falls as k grows.").click()
-
-    expect(page.locator("h1 .status")).to_have_text("holds")
-    expect(page.locator(POINTS)).to_have_count(6)
-
-
 def test_the_fleet_shows_what_nobody_can_take(page, sqlite_site):
     sqlite_site.client.submit_job({"algorithm": "iddmm", "device": "xc7a100t"})
     sqlite_site.hand(name="lab-1").do(1)
@@ -226,15 +139,6 @@ def test_the_fleet_shows_what_nobody_can_take(page, sqlite_site):
 
     expect(page.locator("tr", has_text="lab-1")).to_contain_text("online")
     expect(page.locator("tr", has_text="vivado")).to_contain_text("No online worker has")
-
-
-def test_the_exported_page_stands_alone(page, full, tmp_path):
-    (tmp_path / "report.html").write_bytes(b"".join(full.site.client.report("html", n_bits=256, literature=True)))
-    page.goto((tmp_path / "report.html").as_uri())
-
-    assert page.locator("main").inner_text().count(HOSTILE) >= 3
-    assert page.evaluate("[...document.images].map(image => image.naturalWidth > 0)") == [True] * 4
-    expect(page.locator("a, script, link")).to_have_count(0)
 
 
 def test_the_reference_lists_every_route(page, full):

@@ -52,7 +52,7 @@ def program(name):
 def environment(**settings):
     """This process's environment without any montbench setting of the developer's, and with these."""
     inherited = {name: value for name, value in os.environ.items() if not name.startswith("MONTBENCH_")}
-    given = {f"MONTBENCH_{name.upper()}": str(value) for name, value in settings.items()}
+    given = {f"MONTBENCH_{name.upper()}": str(value) for name, value in ({"references": False} | settings).items()}
     paths = filter(None, [str(ROOT / "tests"), os.environ.get("PYTHONPATH")])
     return inherited | given | {"PYTHONPATH": os.pathsep.join(paths)}
 
