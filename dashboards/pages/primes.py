@@ -1,0 +1,5 @@
+"""The best core for a prime."""
+
+from ..rendering import page_router
+
+router = page_router()
