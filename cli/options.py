@@ -5,6 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
+from ..jobs.basics.problems import invalid
 from ..jobs.basics.values import name_values
 from ..jobs.spec.job import JobSpec
 from ..jobs.spec.sweep import expand_job
@@ -44,6 +45,20 @@ Version = Annotated[
 Params = Annotated[
     list[str] | None, typer.Option("--param", metavar="NAME=VALUE", help="An algorithm's own parameter.")
 ]
+Filters = Annotated[
+    list[str] | None,
+    typer.Argument(metavar="[FIELD=VALUE]...", help="Such as n_bits=256, modulus=kyber or max_dsps=8."),
+]
+
+
+def read_filters(pairs: list[str] | None) -> dict[str, Any]:
+    filters: dict[str, list[str]] = {}
+    for pair in pairs or ():
+        name, _, value = pair.partition("=")
+        if not name or not value:
+            raise invalid("filter", pair, "is not of the form FIELD=VALUE")
+        filters.setdefault(name, []).append(value)
+    return filters
 
 
 def spec_from_options(params: list[str] | None, smallest_width: int | None = None, **fields: Any) -> JobSpec:

@@ -4,6 +4,7 @@ import json
 import sys
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain
+from pathlib import Path
 from typing import Any
 
 from rich import box
@@ -38,6 +39,18 @@ _FIGURES = {
 
 def note(message: str) -> None:
     notes.print(message)
+
+
+def write_whole(path: Path, pieces: Iterable[bytes]) -> None:
+    """Writes the file whole. A refusal or a lost connection leaves an earlier one as it was."""
+    draft = path.with_name(f"{path.name}.part")
+    try:
+        with draft.open("wb") as file:
+            file.writelines(pieces)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+    note(f"Wrote {path}.")
 
 
 def print_json(value: object) -> None:

@@ -20,6 +20,10 @@ _LISTING_S = 5
 PATIENCE_S = 300
 
 
+class NoWorkerError(UnavailableError):
+    """This machine lacks what the jobs need, and no other worker is going to turn up."""
+
+
 def follow(client: Client, sweep: Sweep, alone: bool, worker: Worker | None = None) -> None:
     """Returns when the sweep has finished.
 
@@ -67,7 +71,7 @@ def follow(client: Client, sweep: Sweep, alone: bool, worker: Worker | None = No
                     _say_once(f"Waiting: {job.waiting}", said)
             if alone and jobs and len(jobs) == left and all(map(_unserved, jobs)):
                 command = "boards" if jobs[0].stage == "check" or "a board" in str(jobs[0].waiting) else "doctor"
-                raise UnavailableError(f"{jobs[0].waiting} `montbench {command}` says what this machine has.")
+                raise NoWorkerError(f"{jobs[0].waiting} `montbench {command}` says what this machine has.")
 
 
 def _unfinished(client: Client, sweep: Sweep) -> list[Job]:

@@ -15,6 +15,7 @@ from ..jobs.api.answers import (
     Withdrawn,
     Worker,
 )
+from ..jobs.api.bundles import OpenedBundle
 from ..jobs.api.claims import ClaimCheck
 from ..jobs.api.notices import Channel, Delivery
 from ..jobs.api.schedules import Schedule, ScheduledRun
@@ -29,7 +30,7 @@ from .connection import ApiError, UnavailableError
 
 __all__ = [
     "Added", "AlgorithmInfo", "ApiError", "Artifact", "AuditEntry", "BoardState", "Channel", "ClaimCheck", "Client",
-    "Deleted", "Delivery", "Device", "HistoryPoint", "Imported", "Job", "JobSpec", "LogChunk", "Metrics", "Published",
-    "Regression", "Schedule", "ScheduledRun", "Series", "Stage", "Sweep", "SweepCheck", "Token", "TokenLimits",
-    "UnavailableError", "Withdrawn", "Worker",
+    "Deleted", "Delivery", "Device", "HistoryPoint", "Imported", "Job", "JobSpec", "LogChunk", "Metrics",
+    "OpenedBundle", "Published", "Regression", "Schedule", "ScheduledRun", "Series", "Stage", "Sweep", "SweepCheck",
+    "Token", "TokenLimits", "UnavailableError", "Withdrawn", "Worker",
 ]  # fmt: skip

@@ -11,6 +11,7 @@ from ..jobs.api.tables import columns, job_row
 from ..jobs.api.verdicts import SweepCheck
 from ..jobs.catalogue.devices import Device
 from ..jobs.stages.state import UNFINISHED
+from .bundles import Bundles
 from .calls import Document, Model, filter_query, path_of
 from .connection import Connection
 from .designs import Designs
@@ -24,7 +25,7 @@ if TYPE_CHECKING:
     import pandas
 
 
-class Client(Designs, Imports, Operations, Regressions, Reports, Schedules):
+class Client(Bundles, Designs, Imports, Operations, Regressions, Reports, Schedules):
     """The arguments default to MONTBENCH_SERVER (else localhost), MONTBENCH_TOKEN and MONTBENCH_CA_FILE."""
 
     def __init__(self, url: str | None = None, token: str | None = None, ca_file: str | Path | None = None) -> None:

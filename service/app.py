@@ -19,6 +19,7 @@ from .access.audit import Auditor
 from .access.gate import Gate
 from .boards import routes as boards
 from .browsing import routes as browsing
+from .bundles import routes as bundles
 from .chores import repeat
 from .context import Service
 from .errors import PROBLEM_JSON, answer_errors
@@ -58,7 +59,7 @@ _FEATURES = (
         schedules,
         notifications,
     ),
-    *(fleet, boards, access, removals),
+    *(fleet, boards, access, removals, bundles),
 )
 _IMPORTS_AT_ONCE = 2
 _SUMMARY = (

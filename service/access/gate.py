@@ -8,6 +8,7 @@ from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from ...jobs.api.protocol import API
+from ...jobs.bundles import files as bundles
 from ...jobs.designs.selection import MOST_FILE_MB
 from ..errors import problem_for
 from ..settings import Settings
@@ -73,6 +74,8 @@ class Gate:
             return MOST_FILE_MB * _MB
         if path == f"{API}/imports":
             return self._settings.max_import_mb * _MB
+        if path == f"{API}/bundles":
+            return bundles.MOST_MB * _MB
         return 8 * _MB if path.startswith(f"{API}/tasks/") else _MB
 
 

@@ -25,8 +25,8 @@ from .storing import store_jobs
 router = APIRouter(tags=["imports"])
 
 
-async def _turn(request: Request) -> AsyncIterator[None]:
-    """An import is unpacked in memory, so only a few are read at a time."""
+async def unpacking_turn(request: Request) -> AsyncIterator[None]:
+    """Imports and bundles are unpacked in memory, so only a few are handled at a time."""
     async with request.app.state.import_turns:
         yield
 
@@ -35,7 +35,7 @@ async def _turn(request: Request) -> AsyncIterator[None]:
 def import_runs(
     service: ServiceDep,
     caller: Submitter,
-    _: Annotated[None, Depends(_turn)],
+    _: Annotated[None, Depends(unpacking_turn)],
     request: Request,
     body: Body,
     name: Annotated[str, Query(description="The design's name; by default that of its top module.")] = "",

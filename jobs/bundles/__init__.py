@@ -1,0 +1,1 @@
+"""Bundles: results with all that it takes to measure them again. `docs/bundles.md` gives the format."""

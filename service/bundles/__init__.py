@@ -1,0 +1,1 @@
+"""Makes bundles of results for reviewers, and opens those of other labs."""
