@@ -9,7 +9,7 @@ setup:
 	@sh scripts/setup.sh
 
 demo: setup
-	.venv/bin/montbench run quickstart --serve --port $(PORT)
+	.venv/bin/montbench run quickstart --serve --open --port $(PORT)
 
 dev:
 	@sh scripts/setup.sh dev

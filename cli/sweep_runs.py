@@ -24,7 +24,7 @@ def wait_for(session: Session, sweep: Sweep, serving: bool = False) -> Sweep:
     client = session.client
     try:
         count = sum(sweep.counts.values())
-        watch = f" Watch at {client.url}/jobs" if serving else ""
+        watch = f" Follow it at {client.url}/sweeps/{sweep.id}" if serving else ""
         note(f"Sweep {sweep.id}: {count} job{'' if count == 1 else 's'}.{watch}")
         if sweep.status in UNFINISHED or serving:
             session.start_worker(note)
