@@ -14,13 +14,22 @@ INTRODUCTION = """\
 
 <!-- `make docs` writes this page from the folders under hdl/. -->
 
-p is an odd modulus below 2^N, X and Y are the operands, k is the digit width, and p' is -1/p modulo 2^k. A product is
-congruent to `X*Y/R`. A core chains when its results can be its operands for ever, without a subtraction in between.
-Six algorithms are built for the job's `modulus`: see [one fixed prime](primes.md).
-Cycle formulas are for orientation: a job's cycles are counted in simulation.
+This page describes each core that a job can name as its `algorithm`: its parameters, how it works, how it differs from
+its source paper, and that paper's errata. Six cores are built for the job's `modulus`: see
+[one fixed prime](primes.md).
 
-An erratum with a counterexample has a test. It puts the error back, into the RTL or into a model of the printed
-listing, and shows both that counterexample and that the vectors of an ordinary job reject the faulty form.
+| Term | Meaning |
+| --- | --- |
+| p, N | The modulus, which is odd and below 2^N |
+| X, Y, R | The operands, and the factor that the core divides out: a product is congruent to `X*Y/R` modulo p |
+| k, p' | The digit width, and -1/p modulo 2^k |
+| q | The quotient: `q*p` is the multiple of p that a step adds or subtracts |
+| Version | 1 multiplies in LUTs, and 2 in hard multipliers. 3 and 4 are the same, pipelined |
+| Chains | When results can be fed back as operands for ever, without a subtraction in between |
+| Cycles | A formula for orientation. A job's cycles are counted in simulation |
+
+Each erratum with a counterexample has a test, which puts the error into the RTL or into a model of the printed listing.
+The test confirms the counterexample, and shows that the vectors of an ordinary job catch the error.
 """
 
 
