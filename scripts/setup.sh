@@ -42,4 +42,6 @@ elif "$python" -m pip --python .venv/bin/python --version >/dev/null 2>&1; then
 else
   fail "Neither uv nor pip was found. Install the package python3-venv or python3-pip, or uv, and run make again."
 fi
+# An editable install has no bytecode. Where Python may not write any, each command would start 0.4 s later.
+.venv/bin/python -m compileall -q cli client dashboards hdl jobs service workers
 touch "$stamp"
