@@ -8,7 +8,7 @@ import threading
 import psutil
 import pytest
 
-from montbench.workers.runtime.workspace import StageError, StoppedError, Tool, Workspace
+from montbench.workers.runtime.workspace import StageError, StoppedError, Tool, Workspace, error_lines
 from support.servers import alive, eventually
 
 SH = Tool("sh", ("sh",))
@@ -102,3 +102,15 @@ def test_failures_are_sorted_into_kinds(tmp_path, limits, command, kind, message
         Workspace(tmp_path, **limits).run(Tool("tool", tuple(command)), [], "log")
 
     assert caught.value.failure.kind == kind
+
+
+@pytest.mark.parametrize(
+    ("ending", "is_the_stack"),
+    [
+        ("Caused by:\n    wasm trap: call stack exhausted\n", True),
+        ("Caused by:\n    0: memory fault at wasm address 0xffffffe4 in linear memory of size 0x14ec0000\n", True),
+        ("Caused by:\n    0: memory fault at wasm address 0x2fffffe4 in linear memory of size 0x14ec0000\n", False),
+    ],
+)
+def test_a_webassembly_tool_that_runs_out_of_stack_says_so(ending, is_the_stack):
+    assert ("ran out of stack" in error_lines(f"Info: routing\n{ending}")) == is_the_stack

@@ -2,6 +2,7 @@
 
 import codecs
 import os
+import re
 import shlex
 import subprocess
 import sys
@@ -21,6 +22,8 @@ from .confinement import Reach
 # A tool sees only these, so that neither a worker's token nor a stray setting reaches it.
 _INHERITED = ("PATH", "HOME", "LD_LIBRARY_PATH", "SYSTEMROOT", "USERPROFILE", "LOCALAPPDATA", "SDKROOT")
 _POLL_S = 0.25
+# Wasmtime's own stack, and the one in the module's memory, which wraps around below address 0.
+_OUT_OF_STACK = re.compile(r"call stack exhausted|memory fault at wasm address 0xfff[0-9a-f]{5} ")
 
 
 class StageError(Exception):
@@ -195,6 +198,11 @@ def answer_of(tool: Tool, arguments: Sequence[str], time_limit_s: float = 120) -
 
 def error_lines(log: str) -> str:
     """The lines of a tool's log that name an error, or else its last ones."""
+    if _OUT_OF_STACK.search(log[-2000:]):
+        return (
+            "The WebAssembly build ran out of stack. This happens with very deep logic, such as a 1024-bit adder. "
+            "Split that path with registers, or use a native build of the tool (see docs/commands.md)."
+        )
     lines = [line.strip() for line in log.splitlines() if line.strip()]
     errors = [line for line in lines if "ERROR" in line or "error:" in line]
     return " ".join(dict.fromkeys(errors[:3] or lines[-3:]))[:1000]
