@@ -1,7 +1,7 @@
 """The words for figures and results, the same on pages and in exports."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from ..hdl.catalogue import algorithms
 from ..hdl.description import Algorithm
@@ -11,6 +11,7 @@ from ..jobs.basics.caveats import POWER_KINDS, Caveat, labels
 from ..jobs.catalogue.devices import known_device
 from ..jobs.catalogue.moduli import modulus_value
 from ..jobs.metrics.registry import METRICS, rests_on
+from ..jobs.spec.job import PARAMS
 from ..service.results.primes import short_name
 from ..service.results.rankings import BY_INTERVAL
 from ..service.results.tables import ResultRow
@@ -32,12 +33,21 @@ COLUMNS = (
     "atp",
 )
 _PIPELINE_COLUMNS = (*COLUMNS[: COLUMNS.index("latency_us")], "interval", "atp", BY_INTERVAL)
-OTHER_TITLES = {
-    "efficiency": "Mb/s per slice",
-    "name": "Design",
-    "k": "k (bits)",
-    "version": "Version",
-    "n_bits": "Width (bits)",
+# The fields of a result that a chart can have as its axis.
+FIELD_TITLES = {
+    **{"k": "k (bits)", "version": "Version", "n_bits": "Width (bits)", "name": "Design", "algorithm": "Algorithm"},
+    **{"design": "Own design", "modulus": "Modulus", "device": "Part", "toolchain": "Toolchain", "tools": "Tools"},
+    **{"target_mhz": "Target (MHz)", "strategy": "Strategy", "seeds": "Seeds", "board": "Board", "branch": "Branch"},
+    **{"commit": "Commit", "dirty": "Uncommitted", "submitter": "Submitter", "lab": "Source", "origin": "Origin"},
+    **{"operation": "Operation", "output_bound": "Result below (p)", "chains": "Chains", "assurance": "Assurance"},
+}
+OTHER_TITLES = {"efficiency": "Mb/s per slice", **FIELD_TITLES}
+_MOST_NAMED = 8
+_ASSURED = {
+    "proved": "proved for every operand",
+    "exhaustive": "tried on every operand",
+    "tested": "tested on vectors, not proved",
+    None: "unverified",
 }
 # Marks a figure that has a caveat.
 DAGGER = "\u2020"
@@ -74,7 +84,7 @@ def columns_for(sort: str, measure: str) -> list[str]:
 
 
 def title_of(name: str) -> str:
-    return (TITLES | OTHER_TITLES)[name]
+    return name.removeprefix(PARAMS) if name.startswith(PARAMS) else TITLES.get(name) or OTHER_TITLES[name]
 
 
 def setting_of(job: Job) -> str:
@@ -106,6 +116,7 @@ def row_label(row: ResultRow) -> str:
         row.k and f"k={row.k}",
         row.version and f"v{row.version}",
         *settings,
+        row.target_mhz and f"for {row.target_mhz:g} MHz",
         row.branch and f"@{row.branch}",
         row.dirty and "uncommitted",
     ]
@@ -155,16 +166,71 @@ def facts_of(job: Job) -> list[tuple[str, str]]:
 
 def caveats_on(job: Job, name: str) -> list[Caveat]:
     """Those of a job's caveats that bear on one of its figures."""
-    return [caveat for caveat in job.caveats if rests_on(name) & _QUALIFIED.get(caveat.kind, _OF_THE_CLOCK)]
+    return bearing_on(job.caveats, [name])
 
 
-def caveats_in(rows: Iterable[ResultRow]) -> list[str]:
-    """A chart's footnotes: each kind of caveat among these results, with the designs that have it."""
+def bearing_on(caveats: Sequence[Caveat], names: Sequence[str]) -> list[Caveat]:
+    """The caveats that bear on any of these figures. All do, on a figure that is no metric."""
+    if not caveats or not names or any(name not in METRICS for name in names):
+        return list(caveats)
+    measured = set[str]().union(*map(rests_on, names))
+    return [caveat for caveat in caveats if measured & _QUALIFIED.get(caveat.kind, _OF_THE_CLOCK)]
+
+
+def caveats_in(rows: Iterable[ResultRow], metrics: Sequence[str] = ()) -> list[str]:
+    """A chart's footnotes: each kind of caveat on these metrics, or on any, with the designs that have it."""
     names: dict[str, set[str]] = defaultdict(set)
     for row in rows:
-        for label in labels(row.caveat_list):
+        for label in labels(bearing_on(row.caveat_list, metrics)):
             names[label].add(row.name)
     return [f"{DAGGER} {label}: {', '.join(sorted(own))}" for label, own in names.items()]
+
+
+def assurance_in(rows: Sequence[ResultRow]) -> list[str]:
+    """A chart's footnote on how well its results are verified. The most common level needs no names."""
+    levels = {level: own for level in _ASSURED if (own := [row for row in rows if row.assurance == level])}
+    if len(levels) < 2:
+        return [f"All are {_ASSURED[level]}." for level in levels]
+    # What is unverified is always named.
+    usual = max((level for level in levels if level), key=lambda level: len(levels[level]))
+    named = [f"{_ASSURED[level].capitalize()}: {_named(own, rows)}." for level, own in levels.items() if level != usual]
+    return [" ".join([*named, f"The others are {_ASSURED[usual]}."])]
+
+
+def source_of(row: ResultRow) -> str:
+    return "reference result" if row.reference else f"from {row.lab}" if row.lab else "measured here"
+
+
+def sources_in(rows: Sequence[ResultRow], hollow: bool) -> list[str]:
+    """A chart's footnote on those of its results that were not measured here."""
+    kinds = ["reference results, which ship with montbench"] if any(row.reference for row in rows) else []
+    if labs := sorted({row.lab for row in rows if row.lab}):
+        kinds.append(f"results from {_listed(labs)}")
+    return [f"{'Hollow marks' if hollow else 'All'} are {', and '.join(kinds)}."] if kinds else []
+
+
+def _named(some: Sequence[ResultRow], rows: Sequence[ResultRow]) -> str:
+    """Each design by its name if all of its results are meant, and else the results by their settings."""
+    others = {row.name for row in rows if row not in some}
+    return _listed(list(dict.fromkeys(_short_label(row, rows) if row.name in others else row.name for row in some)))
+
+
+def _short_label(row: ResultRow, rows: Sequence[ResultRow]) -> str:
+    """Without the settings that no other result of its design has otherwise."""
+    alike = [other.settings for other in rows if other.name == row.name]
+    algorithm = algorithms().get(row.algorithm or "")
+    same = {
+        f"{name}={str(value).lower()}"
+        for name, value in row.settings.items()
+        if all(other.get(name) == value for other in alike)
+    }
+    needless = same | (_needless_words(algorithm) if algorithm else set())
+    return " ".join(word for word in row_label(row).split(" ") if word not in needless)
+
+
+def _listed(names: Sequence[str]) -> str:
+    more = len(names) - _MOST_NAMED
+    return ", ".join(names[:_MOST_NAMED]) + (f" and {more} more" if more > 0 else "")
 
 
 def atp_rule(device_name: str) -> str:

@@ -1,5 +1,6 @@
-"""One colour and one shape for each algorithm, on every page and in every figure."""
+"""The colours and shapes of designs, versions and settings, on every page and in every figure."""
 
+import math
 import zlib
 
 # Okabe and Ito's and Tol's colours, less those that vanish on white or on black. No palette of twenty is safe for
@@ -30,6 +31,28 @@ _MARKS = {
 }
 # No red or orange, which mark regressions.
 _OTHERS = ("#2E8B6F", "#5468E0", "#D040C0", "#1FA3B8", "#9A5CE0", "#7F9C1E")
+# For the charts of one design, whose results differ in their version or in a setting.
+_SETTINGS = ("#1F7FC4", "#C98A00", "#009E73", "#B45CC8", "#D55E00", "#7D8590", "#1FA3B8", "#CC6677")
+_SHAPES = ("circle", "square", "triangle-up", "diamond", "triangle-down")
+VERSION_MARKS = {version: (_SETTINGS[index], _SHAPES[index]) for index, version in enumerate((4, 1, 2, 3))}
+# For a result that has the colour of a line and other settings.
+SPARE_SHAPES = ("star", "saltire", "triangle-right", "triangle-left")
+_CORNERS = {
+    "star": [
+        (radius * math.sin(step * math.pi / 5), 0.4 - radius * math.cos(step * math.pi / 5))
+        for step, radius in enumerate((5.2, 2.4) * 5)
+    ],
+    "saltire": [
+        *((0, -2), (3, -5), (5, -3), (2, 0), (5, 3), (3, 5)),
+        *((0, 2), (-3, 5), (-5, 3), (-2, 0), (-5, -3), (-3, -5)),
+    ],
+}
+
+
+def _polygon(name: str, scale: float = 1) -> str:
+    return "M" + "L".join(f"{x * scale:.2f} {y * scale:.2f}" for x, y in _CORNERS[name]) + "Z"
+
+
 # Each shape in a box from -5 to 5.
 OUTLINES = {
     "circle": "M-4.5 0a4.5 4.5 0 1 0 9 0a4.5 4.5 0 1 0-9 0",
@@ -38,9 +61,22 @@ OUTLINES = {
     "triangle-down": "M0 5 5-4h-10z",
     "diamond": "M0-5 5 0 0 5-5 0z",
     "cross": "M-1.7-5h3.4v3.3h3.3v3.4h-3.3v3.3h-3.4v-3.3h-3.3v-3.4h3.3z",
+    "triangle-right": "M5 0-4 5v-10z",
+    "triangle-left": "M-5 0 4 5v-10z",
+    **{name: _polygon(name) for name in _CORNERS},
 }
 
 
 def mark_of(name: str) -> tuple[str, str]:
     """The colour and the shape. Users' designs, and algorithms that are not listed here, are crosses."""
     return _MARKS.get(name) or (_OTHERS[zlib.crc32(name.encode()) % len(_OTHERS)], "cross")
+
+
+def nth_mark(index: int) -> tuple[str, str]:
+    """The colour and the shape for one of the values of a setting. The first forty all differ."""
+    return _SETTINGS[index % len(_SETTINGS)], _SHAPES[index % len(_SHAPES)]
+
+
+def vega_shape(name: str) -> str:
+    """Vega knows most shapes by name, and takes the others as paths in a box from -1 to 1."""
+    return _polygon(name, 0.27 if name == "star" else 0.2) if name in _CORNERS else name

@@ -1,34 +1,23 @@
 """Charts as SVG, PNG and PDF, as wide as one column of a paper."""
 
-import textwrap
 import threading
 from collections.abc import Sequence
+from typing import Any
 
 from ...service.errors import ServiceError
-from ..charts.results import Chart
+from ..charts.layers import OWN_COLOUR, Chart, Point, layer
+from ..charts.placing import FONT, text_width, wrapped
+from ..palette import vega_shape
 from .drawing import Call, DrawingError, run_calls
 
 # 3.5 inches, in points.
 COLUMN = 252
 _DPI = 600
-_TITLE_LETTERS, _SUBTITLE_LETTERS = 62, 85
-_TEXT = {"labelFontSize": 7, "titleFontSize": 8, "titleFontWeight": "normal"}
-_PRINT = {
-    "background": "white",
-    "font": "Liberation Sans, Helvetica, Arial, sans-serif",
-    "view": {"stroke": None},
-    "axis": {**_TEXT, "gridColor": "#e6e6e6", "gridWidth": 0.5, "tickSize": 3},
-    "legend": {
-        **_TEXT,
-        "orient": "bottom",
-        "columns": 4,
-        "symbolSize": 30,
-        "columnPadding": 6,
-        "offset": 6,
-        "layout": {"bottom": {"direction": "vertical", "margin": 3}},
-    },
-    "title": {"fontSize": 8, "fontWeight": "normal", "subtitleFontSize": 6, "subtitleColor": "#555", "anchor": "start"},
-}
+_COLUMN_ZOOM = 0.62
+# In pixels before the zoom: the margins that the axes need, and the sizes of the fonts.
+_LEFT, _RIGHT, _BELOW, _EDGE = 64, 10, 40, 3
+_HEADING_PX, _TEXT_PX, _NOTE_PX = 13, 11.3, 9.7
+_LEADING = 1.25
 _DRAWERS = threading.Semaphore(4)
 _SCALED = ("fontSize", "dx", "dy", "strokeWidth")
 
@@ -46,35 +35,98 @@ def drawn(calls: Sequence[Call]) -> list[bytes]:
 
 
 def figure(chart: Chart, title: list[str], format: str, width: int = COLUMN) -> Call:
-    """How to draw a chart for print. The title says what was measured and how, and the caveats follow it."""
-    scale = 0.62 if width == COLUMN else 1
-    heading = textwrap.wrap(title[0], _TITLE_LETTERS) if width == COLUMN else title[:1]
-    notes = [
-        line for text in (*title[2:], *chart["usermeta"]["caveats"]) for line in textwrap.wrap(text, _SUBTITLE_LETTERS)
-    ]
-    spec = chart | {
-        "layer": [_printed(layer, scale) for layer in chart["layer"]],
-        "title": {"text": heading, "subtitle": [*title[1:2], *notes]},
-        "width": width,
-        "height": round(width * (0.95 if width == COLUMN else 0.55)) + 8 * (len(notes) + len(heading) - 1),
-        "padding": 2,
-        "autosize": {"type": "fit", "contains": "padding"},
-        "config": _PRINT if width == COLUMN else _larger(_PRINT),
+    """How to draw a chart for print. The title's first line heads it, and the others join the notes below it."""
+    zoom = _COLUMN_ZOOM if width == COLUMN else 1
+    about = chart["usermeta"]
+    # A chart across groups says itself what it shows, since no one group's title is true of it.
+    title = about.get("title") or title
+    room, plot_width = width / zoom - 2 * _EDGE, width / zoom - _LEFT - _RIGHT
+    layout = max((index for index, (least, _) in enumerate(about["sizes"]) if least <= plot_width), default=0)
+    plot_height = about["sizes"][layout][1]
+
+    sheet = _Sheet(room)
+    sheet.write(f"{about['subject']}: {title[0]}" if about["subject"] else title[0], _HEADING_PX)
+    top = sheet.y + 8
+    sheet.y = top + plot_height + _BELOW + 0.71 * about.get("slanted", 0)
+    if len(about["legend"]) > 1:
+        sheet.legend(about["legend"])
+    for note in (*about["caveats"], *about["notes"], *about.get("moved", [])[layout : layout + 1], *title[1:]):
+        sheet.write(note, _NOTE_PX, "#555")
+
+    given = {"layout": layout, "zoom": zoom}
+    plot = {
+        "data": chart["data"],
+        "encoding": chart["encoding"],
+        "layer": [_printed(one, zoom) for one in chart["layer"]],
+    }
+    margins = {"left": _LEFT, "right": _RIGHT, "top": top, "bottom": sheet.y + _EDGE - top - plot_height}
+    padding = {side: round(size * zoom) for side, size in margins.items()}
+    spec = {
+        "description": chart["description"],
+        "params": [param | {"value": given.get(param["name"], param["value"])} for param in chart["params"]],
+        "layer": [plot, *(_printed(one, zoom) for one in sheet.layers(_EDGE - _LEFT, -top))],
+        "width": width - padding["left"] - padding["right"],
+        "height": round(plot_height * zoom),
+        "padding": padding,
+        "autosize": "none",
+        "config": _style(zoom),
     }
     resolution = {"ppi": _DPI} if format == "png" else {}
     return f"vegalite_to_{format}", {"vl_spec": spec, "allowed_base_urls": [], **resolution}
 
 
-def _printed(layer: Chart, scale: float) -> Chart:
+class _Sheet:
+    """The words around a figure, set from the top down. Vega's own titles and legends cut what is too long."""
+
+    def __init__(self, width: float) -> None:
+        self.width, self.y = width, float(_EDGE)
+        self._texts: list[Point] = []
+        self._symbols: list[Point] = []
+
+    def write(self, text: str, font_px: float, colour: str = "#000", x: float = 0) -> None:
+        for line in wrapped(text, self.width - x, font_px):
+            self._texts.append({"text": line, "left": x, "top": self.y + font_px, "font": font_px, "colour": colour})
+            self.y += font_px * _LEADING
+
+    def legend(self, entries: list[dict[str, str]]) -> None:
+        """As many entries to a line as fit, and several lines for one that is longer."""
+        x, top = 0.0, self.y
+        for entry in entries:
+            length = 15 + text_width(entry["text"], _TEXT_PX)
+            if x and x + length > self.width:
+                x, top = 0, self.y
+            self.y = top
+            self._symbols.append(entry | {"shape": vega_shape(entry["shape"]), "left": x + 6, "top": top + 7.5})
+            self.write(entry["text"], _TEXT_PX, x=x + 15)
+            x += length + 10
+        self.y += 4
+
+    def layers(self, left: float, top: float) -> list[Chart]:
+        """With the sheet's corner at this place from the plot's."""
+        place = {"x": {"expr": f"(datum.left + {left}) * zoom"}, "y": {"expr": f"(datum.top + {top}) * zoom"}}
+        text = {"type": "text", "align": "left", "baseline": "alphabetic", "fontSize": {"expr": "datum.font * zoom"}}
+        symbol = {"type": "point", "size": 70, "opacity": 1, "filled": True, "aria": False}
+        shape = {"field": "shape", "type": "nominal", "scale": None}
+        return [
+            layer(self._texts, text | place | {"aria": False}, text={"field": "text"}, fill=OWN_COLOUR),
+            layer(self._symbols, symbol | place, fill=OWN_COLOUR, shape=shape),
+        ]
+
+
+def _printed(one: Chart, zoom: float) -> Chart:
     """A layer at this scale, and without links, which lead nowhere outside the service."""
-    mark = {name: value * scale if name in _SCALED else value for name, value in layer["mark"].items()}
-    mark |= {"size": mark["size"] * scale**2} if "size" in mark else {}
-    encoding = {name: value for name, value in layer["encoding"].items() if name not in ("href", "tooltip")}
-    return layer | {"mark": mark, "encoding": encoding}
+    mark = dict(one["mark"])
+    mark |= {name: mark[name] * zoom for name in _SCALED if isinstance(mark.get(name), int | float)}
+    mark |= {"size": mark["size"] * zoom**2} if "size" in mark else {}
+    encoding = {name: value for name, value in one["encoding"].items() if name not in ("href", "tooltip")}
+    return one | {"mark": mark, "encoding": encoding}
 
 
-def _larger(config: Chart) -> Chart:
-    """The style of a column, for a whole page."""
-    nested = {name: _larger(value) for name, value in config.items() if isinstance(value, dict)}
-    sizes = {name: value * 1.55 for name, value in config.items() if name.endswith("Size")}
-    return config | nested | sizes | ({"columns": 7} if "columns" in config else {})
+def _style(zoom: float) -> dict[str, Any]:
+    fonts = {"labelFontSize": _TEXT_PX * zoom, "titleFontSize": _HEADING_PX * zoom, "titleFontWeight": "normal"}
+    return {
+        "background": "white",
+        "font": FONT,
+        "view": {"stroke": None},
+        "axis": {**fonts, "gridColor": "#e6e6e6", "gridWidth": 0.5, "tickSize": 3, "titlePadding": 4 * zoom},
+    }

@@ -1,12 +1,13 @@
 """Filters on jobs, from a URL's query. A misspelt one is refused, since ignoring it would show the wrong rows."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cache
 from typing import Any
 
 from sqlalchemy import ColumnElement, false, func, or_, select, true
 
 from ...hdl.catalogue import algorithms
+from ...hdl.description import Value
 from ...hdl.operations import operations
 from ...jobs.basics import values
 from ...jobs.basics.assurance import MEANINGS
@@ -32,6 +33,10 @@ _OF_ONE_RUN = (*_OF_THE_PAST, "submitter", "seeds", "board", "modulus", "status"
 _OF_A_DESIGN = ("name", "algorithm", "design", "branch", "device", "n_bits", "modulus", "operation", "group")
 # For each metric, the filter that leaves out what is worse than a value.
 LIMITS = {f"{'min' if metric.more_is_better else 'max'}_{name}": name for name, metric in METRICS.items()}
+# As the value of a parameter, it matches the versions of a core that lack a parameter which its other versions have.
+NOT_APPLICABLE = "(none)"
+# The filters that say whose results are meant.
+SOURCES = ("reference", "lab", "own")
 
 
 @cache
@@ -88,7 +93,7 @@ def result_filters(query: Iterable[tuple[str, str]], others: Iterable[str] = (),
 
 def own_unless_asked(query: Iterable[tuple[str, str]]) -> Filters:
     """For answers that programs read: they have what was measured elsewhere only under `reference=true` or `lab`."""
-    wanted = _wanted([pair for pair in query if pair[0] in ("reference", "lab", "own")], _RESULT_READERS, ())
+    wanted = _wanted([pair for pair in query if pair[0] in SOURCES], _RESULT_READERS, ())
     if True in wanted.get("reference", ()):
         return []
     return [ResultRow.reference == false()] if "lab" in wanted or False in wanted.get("own", ()) else [MEASURED_HERE]
@@ -98,6 +103,31 @@ def design_filters(query: Iterable[tuple[str, str]]) -> Filters:
     """Conditions by those of the query's filters that say which design is meant, whether or not it stands."""
     wanted = _wanted([pair for pair in query if pair[0] in _OF_A_DESIGN], _job_readers() | _RESULT_READERS, ())
     return [_matches(ResultRow, name, choices) for name, choices in wanted.items()]
+
+
+def with_other_versions(query: Iterable[tuple[str, str]]) -> list[tuple[str, str]]:
+    """The query, so changed that a filter on a parameter keeps the versions to which that does not apply."""
+    query = list(query)
+    asked = dict.fromkeys(name for name, value in query if name.startswith(PARAMS) and value)
+    added = [(name, NOT_APPLICABLE) for name in asked if _versions_without(name.removeprefix(PARAMS))]
+    return [*query, *(pair for pair in added if pair not in query)]
+
+
+def settings_of(algorithm: str | None, version: int | None, stored: Mapping[str, Value]) -> dict[str, Value]:
+    """A result's parameters, with those that are not stored while they have their default."""
+    core = algorithms().get(algorithm or "")
+    parameters = core.parameters_of(version) if core and version else ()
+    return {**stored, **{one.name: one.default for one in parameters if one.added_later and one.name not in stored}}
+
+
+def _versions_without(name: str) -> list[tuple[str, set[int]]]:
+    """Each algorithm that has this parameter in only some of its versions, with the others."""
+    return [
+        (algorithm.name, others)
+        for algorithm in algorithms().values()
+        for parameter in algorithm.parameters
+        if parameter.name == name and (others := set(algorithm.versions) - set(parameter.versions))
+    ]
 
 
 def _wanted(
@@ -113,7 +143,9 @@ def _wanted(
     for name, value in query:
         if name not in readers and name not in others:
             raise unknown_name(name, name, value, [*readers, *others])
-        if name in readers and value:
+        if name in readers and name.startswith(PARAMS) and value == NOT_APPLICABLE:
+            wanted.setdefault(name, []).append(value)
+        elif name in readers and value:
             wanted.setdefault(name, []).append(readers[name](name, value))
     return wanted
 
@@ -143,4 +175,8 @@ def _has_parameter(table: type[JobRow | ResultRow], name: str, choices: list[Any
         for parameter in algorithm.parameters
         if parameter.added_later and parameter.name == name and parameter.default in choices
     )
-    return or_(*stored, *by_default)
+    lacking = (
+        (table.algorithm == algorithm) & table.version.in_(sorted(versions))
+        for algorithm, versions in (_versions_without(name) if NOT_APPLICABLE in choices else ())
+    )
+    return or_(*stored, *by_default, *lacking)

@@ -1,6 +1,7 @@
 """Results in the groups within which they may be ranked."""
 
-from collections.abc import Sequence
+from bisect import bisect_left
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -21,6 +22,8 @@ from .tables import MEASURED_HERE, ResultRow
 
 SORTS = (*METRICS, "name", "k", "version")
 BY_LATENCY, BY_INTERVAL = "atp", "atp_interval"
+# A built-in core takes a modulus below its width. A user's design may take only moduli of its full width.
+TAKES_NARROWER = ResultRow.algorithm.is_not(None)
 
 
 @dataclass(frozen=True)
@@ -52,12 +55,15 @@ class Group:
         return BY_INTERVAL
 
     @property
-    def title(self) -> str:
+    def subject(self) -> str:
+        """What its results compute."""
         row = self.best
         subject = f"{row.n_bits}-bit {row.operation}s" if row.operation else "Unverified designs"
-        if self.prime:
-            subject += f" modulo {short_name(self.prime)}"
-        return f"{subject} on {row.device}"
+        return f"{subject} modulo {short_name(self.prime)}" if self.prime else subject
+
+    @property
+    def title(self) -> str:
+        return f"{self.subject} on {self.best.device}"
 
     @property
     def flow(self) -> str:
@@ -106,19 +112,21 @@ def _listing_order(group: Group) -> tuple[str, bool, int, int, int]:
 def run_time_beside(session: Session, group: Group, filters: Filters, limit: int) -> Sequence[ResultRow]:
     """The best cores that could do the work of a fixed prime's group, and take p at run time.
 
-    They have its part, tools and operation, and the least width that holds the prime, up to twice that or 32 bits.
+    They have its part, tools and operation, and the least of the `run_time_widths` at which there is any.
     """
     if group.prime is None:
         return []
-    bits, row = group.prime.bit_length(), group.best
+    widths, row = run_time_widths(group.prime), group.best
     alike = [*filters, ResultRow.flow_key == row.flow_key, ResultRow.operation == row.operation]
-    # A user's design may take only moduli of its full width.
-    holds_it = (ResultRow.n_bits == bits) | (
-        ResultRow.algorithm.is_not(None) & ResultRow.n_bits.between(bits, max(32, 2 * bits))
-    )
+    holds_it = (ResultRow.n_bits == widths[0]) | (TAKES_NARROWER & ResultRow.n_bits.between(widths[0], widths[-1]))
     alike += [ResultRow.fixed_modulus.is_(None), holds_it]
     width = session.scalar(select(func.min(ResultRow.n_bits)).where(*alike))
     return ranked(session, [*alike, ResultRow.n_bits == width], group.measure, limit) if width else []
+
+
+def run_time_widths(prime: int) -> range:
+    """The widths at which a run-time core is a fair choice for a prime: from its own up to twice that or 32 bits."""
+    return range(prime.bit_length(), max(32, 2 * prime.bit_length()) + 1)
 
 
 def ranked(session: Session, filters: Filters, sort: str, limit: int, offset: int = 0) -> Sequence[ResultRow]:
@@ -128,6 +136,38 @@ def ranked(session: Session, filters: Filters, sort: str, limit: int, offset: in
     order = column.desc() if highest_first != sort.startswith("-") else column.asc()
     query = select(ResultRow).where(*filters).order_by(order.nulls_last(), ResultRow.atp.nulls_last(), ResultRow.serial)
     return session.scalars(query.limit(limit).offset(offset)).all()
+
+
+def best_of_each_name(session: Session, filters: Filters, metric: str, limit: int) -> Sequence[ResultRow]:
+    """The best result of each design or algorithm that has the metric. Users' designs come first."""
+    column = ResultRow.column(metric)
+    order = (column.desc() if METRICS[metric].more_is_better else column.asc(), ResultRow.serial)
+    rank = func.row_number().over(partition_by=ResultRow.name, order_by=order).label("rank")
+    ranks = select(ResultRow.serial, rank).where(*filters, column.is_not(None)).subquery()
+    best = select(ResultRow).join(ranks, ranks.c.serial == ResultRow.serial).where(ranks.c.rank == 1)
+    return session.scalars(best.order_by(ResultRow.design.is_(None), *order).limit(limit)).all()
+
+
+def best_first(metric: str) -> Callable[[ResultRow], float]:
+    """The key that sorts results which have this metric."""
+    return lambda row: -row.metrics[metric] if METRICS[metric].more_is_better else row.metrics[metric]
+
+
+class Ranks:
+    """The places by one metric among the results that pass some filters. Equal figures share a place."""
+
+    def __init__(self, session: Session, filters: Filters, metric: str) -> None:
+        self.metric, self._sign = metric, -1 if METRICS[metric].more_is_better else 1
+        known = session.connection().scalars(select(ResultRow.column(metric)).where(*filters)).all()
+        self._figures = sorted(self._sign * figure for figure in known if figure is not None)
+
+    @property
+    def count(self) -> int:
+        """How many of the results have the metric."""
+        return len(self._figures)
+
+    def of(self, figure: float | None) -> int | None:
+        return None if figure is None else bisect_left(self._figures, self._sign * figure) + 1
 
 
 def pareto_front(session: Session, filters: Filters, measure: str = BY_LATENCY) -> Sequence[ResultRow]:
@@ -143,11 +183,16 @@ def pareto_front(session: Session, filters: Filters, measure: str = BY_LATENCY) 
     return session.scalars(select(ResultRow).where(ResultRow.serial.in_(front)).order_by(ResultRow.sec)).all()
 
 
+def combinations(session: Session, filters: Filters, names: Sequence[str]) -> list[dict[str, Any]]:
+    """The values that these columns have together."""
+    query = select(*(getattr(ResultRow, name) for name in names)).where(*filters).distinct()
+    return [dict(zip(names, row, strict=True)) for row in session.connection().execute(query)]
+
+
 def choices(session: Session, filters: Filters, names: Sequence[str]) -> dict[str, list[Any]]:
     """The values that each of these columns has."""
-    query = select(*(getattr(ResultRow, name) for name in names)).where(*filters).distinct()
-    rows = session.connection().execute(query).all()
-    return {name: sorted({row[index] for row in rows} - {None}) for index, name in enumerate(names)}
+    rows = combinations(session, filters, names)
+    return {name: sorted({row[name] for row in rows} - {None}) for name in names}
 
 
 def jobs_of(session: Session, rows: Sequence[ResultRow]) -> list[Job]:

@@ -2,8 +2,11 @@
 
 import json
 import re
+from uuid import uuid4
 
 from montbench.jobs.catalogue.devices import Resources
+from montbench.service.results import shared
+from montbench.service.results.tables import CollectionRow
 
 from . import quick
 from .made_up import DESIGN, MadeUpToolkit, source
@@ -38,6 +41,19 @@ def own_multiplier(site, folder, name):
     (folder / "top.v").write_text(source())
     interface = {"n_bits": 256, "x": "a", "y": "b", "p": "m", "z": "z", "start": "go", "done": "done"}
     return site.client.upload_designs({"design": DESIGN | {"name": name, "interface": interface}, "seeds": 1}, folder)
+
+
+def varied(job, counts, core=(), caveats=(), **spec):
+    """A copy of a job for `add_from_elsewhere`, with another spec and other raw counts."""
+    runs = [run.model_copy(update={"metrics": run.metrics.model_copy(update=counts)}) for run in job.runs[:1]]
+    changed = {"spec": job.spec.model_copy(update=spec), "core": job.core.model_copy(update=dict(core))}
+    return job.model_copy(update=changed | {"id": uuid4().hex[:16], "runs": runs, "caveats": list(caveats)})
+
+
+def add_from_elsewhere(site, jobs, lab=None):
+    """Stores jobs as a lab's results, or as the reference results. That is far quicker than running them."""
+    with site.service.database.write() as session:
+        shared.add(session, CollectionRow(id=uuid4().hex, lab=lab, made_with="0", added_at=0), jobs)
 
 
 def with_a_regression(site, folder, name="core"):
