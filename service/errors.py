@@ -111,8 +111,12 @@ def _validation_problem(error: Any) -> Problem:
 
 
 def answer_errors(app: FastAPI) -> None:
-    async def answer(_: Request, error: Exception) -> Response:
-        return problem_for(error)
+    """Where there are pages, they set `app.state.error_page`, which may make a page of a problem document."""
+
+    async def answer(request: Request, error: Exception) -> Response:
+        document = problem_for(error)
+        as_page = getattr(app.state, "error_page", None)
+        return await as_page(request, error, document) if as_page else document
 
     expected = (InvalidInputError, RequestValidationError, ServiceError, HTTPException, ClientDisconnect)
     for kind in (*expected, exc.SQLAlchemyError, OSError, Exception):

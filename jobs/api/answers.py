@@ -25,6 +25,7 @@ ALL_SET_ASIDE = "Every board that suits is set aside"
 
 Item = TypeVar("Item")
 _STATUS = "`queued`, `running`, `succeeded`, `failed` or `cancelled`."
+_WARNINGS = "Parts and boards that no online worker has, and fields that have no effect or may be misread."
 _STAGES = ", ".join(f"`{name}`" for name in STAGES)
 
 
@@ -186,9 +187,11 @@ class Sweep(BaseModel):
     name: str | None
     status: str = Field(description=f"{_STATUS} A job that does not fit is an answer, and does not fail its sweep.")
     counts: dict[str, int] = Field(description="Jobs by status.")
+    does_not_fit: int = Field(default=0, description="Those of its failed jobs that are too large for their part.")
     jobs: list[Job] = Field(description="Empty in lists, and with `jobs=false`.")
     skipped: list[Skipped]
     verdict: RunVerdict | None = Field(default=None, description="Null unless it is a check's or a schedule's.")
+    warnings: list[Problem] = Field(default=[], description=f"Only in the answer to its submission. {_WARNINGS}")
     submitter: str
     created_at: datetime
 
@@ -202,6 +205,8 @@ class SweepPreview(BaseModel):
     cached: int = 0
     too_large: int = Field(default=0, description="These plainly do not fit, and need no tool.")
     skipped: list[Skipped]
+    warnings: list[Problem] = Field(default=[], description=_WARNINGS)
+    titles: list[str] = Field(default=[], description="Its first 12 jobs, in words.")
 
 
 class Stage(BaseModel):

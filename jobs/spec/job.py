@@ -1,5 +1,6 @@
 """A job's spec: one configuration on one part, with every default resolved."""
 
+import re
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal
 
@@ -9,7 +10,7 @@ from ...hdl.catalogue import algorithms
 from ...hdl.description import HARD_VERSIONS, VERSIONS, Config, Contract, Core, Value
 from ..basics import values
 from ..basics.blocks import Typed, between, one_of, typed_fields, whole
-from ..basics.problems import InvalidInputError, invalid
+from ..basics.problems import InvalidInputError, describe, invalid
 from ..catalogue.devices import DEVICE
 from ..catalogue.moduli import MAX_MODULUS_BITS, MODULUS, modulus_value
 from ..catalogue.toolchains import DEFAULT_STRATEGY, Capabilities, toolchains
@@ -28,7 +29,8 @@ _DESIGN_SCHEMA = {
 _DIGIT_WIDTH = Typed(whole(range(1, MAX_MODULUS_BITS + 1)).read, schema={"type": "integer", "minimum": 1})
 _PAIRS = Typed(values.pairs, schema={"type": "object", "additionalProperties": {"type": "string"}})
 
-NO_LIMIT = "none"
+NO_LIMIT = NO_BOARD = "none"
+_SEED_COUNTS = range(1, 101)
 _PROOF_BUDGETS = range(86_401)
 _BUDGET_SCHEMA = {"anyOf": [whole(_PROOF_BUDGETS).schema, one_of([NO_LIMIT]).schema]}
 
@@ -40,6 +42,13 @@ _EXAMPLE: dict[str, Any] = {
 
 def _board_name(field: str, value: object) -> str:
     return values.word(field, value).lower()
+
+
+def _seed_count(field: str, value: object) -> int:
+    if isinstance(value, str) and re.fullmatch(r"[0-9]+([-,; ]+[1-9][0-9]*)+", value.strip()):
+        reason = "is not one number. It says how many seeds to run, so 2 runs the seeds 1 and 2"
+        raise invalid(field, value, reason, describe(_SEED_COUNTS))
+    return values.integer(field, value, _SEED_COUNTS)
 
 
 def _proof_budget(field: str, value: object) -> int | str:
@@ -81,7 +90,7 @@ class JobSpec(BaseModel):
         "verified with it, beside the usual ones.",
     )
     target_mhz: Annotated[float | None, between(1, 2000)] = None
-    seeds: Annotated[int, whole(range(1, 101))]
+    seeds: Annotated[int, Typed(_seed_count, schema=whole(_SEED_COUNTS).schema)]
     first_seed: Annotated[int, whole(range(1, 1001))] = 1
     search_runs: Annotated[int | None, whole(range(1, 51))] = Field(
         default=None, description="The most runs for each seed, in a search for fmax."
@@ -94,7 +103,7 @@ class JobSpec(BaseModel):
         default=60, description="Seconds of CPU for the proof: 0 for no proof, or `none` for no limit."
     )
     board: Annotated[str | None, Typed(_board_name, schema={"type": "string"})] = Field(
-        default=None, description="A kind of board, `any` or `virtual`."
+        default=None, description="A kind of board, `any`, `virtual` or `none`."
     )
     tools: Annotated[dict[str, str], _PAIRS] = Field(default={}, description="Tool versions that the job is pinned to.")
     labels: Annotated[dict[str, str], _PAIRS] = Field(

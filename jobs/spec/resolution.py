@@ -11,7 +11,7 @@ from ..catalogue.devices import DEFAULT_DEVICE, Device, find_device
 from ..catalogue.moduli import NAMED_MODULI, decimal_hint, modulus_value
 from ..catalogue.toolchains import DEFAULT_STRATEGY, toolchains
 from ..designs.design import Design
-from .job import PARAMS, JobSpec
+from .job import NO_BOARD, PARAMS, JobSpec
 
 DEFAULT_N_BITS = 256
 DEFAULT_SEEDS = 3
@@ -27,6 +27,8 @@ def applicable(point: Point) -> dict[str, Any]:
     dropped = {"seeds", "first_seed", "target_mhz", "strategy"} if able.estimates else set()
     if not able.implements or "target_mhz" in point:
         dropped.add("search_runs")
+    if point.get("board") == NO_BOARD:
+        dropped.add("board")
     if not able.places:
         dropped.add("area_by_module")
     if "design" in point:
@@ -155,7 +157,7 @@ def _fixed_modulus(algorithm: Algorithm, modulus: str | None) -> int:
 
 
 def _check_board(spec: JobSpec, device: Device) -> None:
-    """Refuses a board that cannot check this job. An unknown name passes, since a worker's file may have it."""
+    """Refuses a board that cannot check this job. An unknown name passes: only the service knows its workers' own."""
     if not spec.capabilities.bitstreams:
         raise invalid("board", spec.board, f"needs a bitstream, and montbench makes none with {spec.toolchain}")
     if spec.design and not (spec.design.interface or spec.design.board_test):

@@ -54,6 +54,8 @@ class SweepOptions(BaseModel, frozen=True):
 class SweepPlan(SweepOptions, frozen=True):
     jobs: list[JobSpec] = []
     skipped: list[Skipped] = []
+    # Fields that were given, and that mean nothing to any of the combinations.
+    unused: list[str] = []
 
     def with_jobs(self, jobs: list[JobSpec]) -> "SweepPlan":
         return self.model_copy(update={"jobs": jobs})
@@ -78,8 +80,8 @@ def expand_sweep(document: object, most_points: int = MOST_POINTS, smallest_widt
         check_size(size)
     parsed = _parsed(blocks)
     _check_generated(parsed)
-    jobs, skipped = _combine(parsed, smallest_width)
-    return SweepPlan(jobs=jobs, skipped=skipped, **options)
+    jobs, skipped, unused = _combine(parsed, smallest_width)
+    return SweepPlan(jobs=jobs, skipped=skipped, unused=unused, **options)
 
 
 def expand_job(document: object, smallest_width: int | None = None) -> SweepPlan:
@@ -175,11 +177,14 @@ def _parsed(blocks: list[Axes]) -> list[Axes]:
     return parsed
 
 
-def _combine(blocks: list[Axes], smallest_width: int | None) -> tuple[list[JobSpec], list[Skipped]]:
+def _combine(blocks: list[Axes], smallest_width: int | None) -> tuple[list[JobSpec], list[Skipped], list[str]]:
+    """The jobs, the combinations that cannot be built, and the fields that apply to none of either."""
     jobs: dict[str, JobSpec] = {}
     skipped: dict[str, Skipped] = {}
     fitting: set[tuple[str, Any]] = set()
     blamed: dict[tuple[str, Any], Problem] = {}
+    # A board is dropped only where it is `none`, which is then what was asked for.
+    used = {"board"}
     order = list(JobSpec.model_fields)
     for block in blocks:
         # A fixed order of the fields, so that the order of the jobs does not depend on how the file is written.
@@ -187,6 +192,7 @@ def _combine(blocks: list[Axes], smallest_width: int | None) -> tuple[list[JobSp
         refusals: list[Problem] = []
         for row in product(*(block[name] for name in names)):
             point = applicable(dict(zip(names, row, strict=True)))
+            used.update(point)
             try:
                 spec = resolve(point, smallest_width)
             except InvalidInputError as error:
@@ -202,7 +208,7 @@ def _combine(blocks: list[Axes], smallest_width: int | None) -> tuple[list[JobSp
             raise InvalidInputError(*refusals[:_MOST_PROBLEMS])
     if unfit := [problem for value, problem in blamed.items() if value not in fitting]:
         raise InvalidInputError(*unfit[:_MOST_PROBLEMS])
-    return list(jobs.values()), list(skipped.values())
+    return list(jobs.values()), list(skipped.values()), sorted({name for block in blocks for name in block} - used)
 
 
 def _nested(point: dict[str, Any]) -> dict[str, Any]:

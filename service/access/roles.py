@@ -6,9 +6,9 @@ from fastapi import Depends, Request, Security
 from fastapi.concurrency import run_in_threadpool
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer, SecurityScopes
 
-from ..context import ServiceDep
+from ..context import Service, ServiceDep
 from ..errors import ForbiddenError, UnauthenticatedError
-from .tokens import Caller, built_in_caller, stored_caller
+from .tokens import Caller, built_in_caller, identify, stored_caller
 
 SIGN_IN_COOKIE = "montbench_token"
 
@@ -23,6 +23,14 @@ _bearer = HTTPBearer(scheme_name="token", auto_error=False, description="Roles: 
 
 def may(caller: Caller, role: str) -> bool:
     return role in _GRANTS[caller.role]
+
+
+def signed_in_as(service: Service, request: Request) -> Caller | None:
+    """Whose sign-in the request carries, if that is still valid. It may read the database."""
+    if not hasattr(request.state, "signed_in"):
+        cookie = request.cookies.get(SIGN_IN_COOKIE)
+        request.state.signed_in = identify(service, cookie) if cookie else None
+    return request.state.signed_in
 
 
 async def _authorise(
@@ -40,6 +48,7 @@ async def _authorise(
     caller = None
     if secret:
         caller = built_in_caller(service, secret) or await run_in_threadpool(stored_caller, service, secret)
+    request.state.signed_in = None if bearer else caller
     if caller is None:
         if bearer:
             raise UnauthenticatedError("The token is unknown or has been revoked.")

@@ -19,6 +19,7 @@ from ..results.filters import Filters
 from ..results.job_view import job_view
 from ..results.pools import Pools
 from ..results.tables import ResultRow
+from .searching import DOES_NOT_FIT, Condition
 from .verdicts import job_verdicts, run_verdict
 
 
@@ -71,9 +72,9 @@ def get_sweep(service: Service, sweep_id: str, with_jobs: bool) -> Sweep:
         return _sweep_view(session, row, jobs)
 
 
-def list_sweeps(service: Service, paging: Paging) -> Page[Sweep]:
+def list_sweeps(service: Service, paging: Paging, filters: Sequence[Condition] = ()) -> Page[Sweep]:
     with service.database.read() as session:
-        rows, cursor = paging.rows(session, select(SweepRow), SweepRow.serial)
+        rows, cursor = paging.rows(session, select(SweepRow).where(*filters), SweepRow.serial)
         return Page(items=[_sweep_view(session, row, []) for row in rows], next=cursor)
 
 
@@ -93,18 +94,19 @@ def _sweep_view(session: Session, row: SweepRow, jobs: list[Job]) -> Sweep:
     counts = Counter[str]()
     for status, _, count in found:
         counts[status] += count
-    broken = any(status == FAILED and kind != "does_not_fit" for status, kind, _ in found)
+    too_large = sum(count for status, kind, count in found if status == FAILED and kind == DOES_NOT_FIT)
     if counts[QUEUED] or counts[RUNNING]:
         status = QUEUED if counts[QUEUED] == counts.total() else RUNNING
     elif counts[CANCELLED]:
         status = CANCELLED
     else:
-        status = FAILED if broken else SUCCEEDED
+        status = FAILED if counts[FAILED] > too_large else SUCCEEDED
     return Sweep(
         id=row.id,
         name=row.name,
         status=status,
         counts={name: counts[name] for name in STATUSES},
+        does_not_fit=too_large,
         jobs=jobs,
         skipped=row.skipped,
         verdict=run_verdict(session, row.id),

@@ -35,10 +35,14 @@ def prepare(service: Service, schedule: ScheduleRow, asked_by: str | None = None
     payer = asked_by or schedule.changed_by or schedule.created_by
     with service.database.read() as session:
         check_quota(session, payer, plan.priority, len(plan.jobs))
-    submission = replace(intake.prepare(service, plan, f"schedule:{schedule.name}"), charged_to=payer)
+    submission = replace(intake.prepare(service, plan, submitter_of(schedule.name)), charged_to=payer)
     with service.database.read() as session:
         check_new_jobs(session, service.settings, payer, submission.jobs)
     return submission
+
+
+def submitter_of(schedule: str) -> str:
+    return f"schedule:{schedule}"
 
 
 def _at_head(spec: JobSpec, branch: str) -> JobSpec:
@@ -51,14 +55,19 @@ def _at_head(spec: JobSpec, branch: str) -> JobSpec:
 
 
 def add_run(
-    session: Session, service: Service, name: str, slot: float | None, outcome: intake.Submission | str
+    session: Session,
+    service: Service,
+    name: str,
+    slot: float | None,
+    outcome: intake.Submission | str,
+    key: str | None = None,
 ) -> RunRow:
     """Stores a run with its sweep and its check. An `outcome` that is a text says why there is no sweep."""
     run = RunRow(schedule=name, slot=slot, created_at=now(session), followed=False, stall_reported=False)
     if isinstance(outcome, str):
         run.problem = outcome
     else:
-        run.sweep_id = sweep_id = intake.store(session, service, outcome, as_sweep=True)
+        run.sweep_id = sweep_id = intake.store(session, service, outcome, as_sweep=True, key=key)
         run.followed = True
         run.commit = next((job.commit for job in outcome.jobs if job.commit), None)
         add_check(session, sweep_id, schedule=name)

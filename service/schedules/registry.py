@@ -15,7 +15,8 @@ from ..context import Service
 from ..database.connection import now, serialise
 from ..database.tables import moment
 from ..errors import ConflictError, existing
-from .firing import add_run, prepare
+from ..submissions.keys import made_with
+from .firing import add_run, prepare, submitter_of
 from .scheduler import plan_next
 from .slots import read_cron, read_timezone
 from .tables import RunRow, ScheduleRow
@@ -74,14 +75,30 @@ def set_paused(service: Service, name: str, paused: bool) -> None:
             plan_next(session, schedule, paused)
 
 
-def run_now(service: Service, name: str, caller: str) -> ScheduledRun:
+def run_now(service: Service, name: str, caller: str, key: str | None = None) -> ScheduledRun:
+    """With the `key` of a run that this caller has asked for before, it is that run."""
+    # All runs of a schedule have one submitter, whoever asks for them.
+    key = key and f"{caller} {key}"
     with service.database.read() as session:
-        schedule = find(session, name)
-    submission = prepare(service, schedule, caller)
-    with service.database.write() as session:
-        run = add_run(session, service, find(session, name, lock=True).name, None, submission)
-    service.wakeups.ring()
+        schedule, run = find(session, name), _run_with(session, name, key)
+    if run is None:
+        submission = prepare(service, schedule, caller)
+        with service.database.write() as session:
+            find(session, name, lock=True)
+            # The same request may have come twice at once.
+            run = _run_with(session, name, key) or add_run(session, service, name, None, submission, key)
+        service.wakeups.ring()
     return run_view(service, run)
+
+
+def _run_with(session: Session, name: str, key: str | None) -> RunRow | None:
+    sweep_id = made_with(session, submitter_of(name), key) if key else None
+    if sweep_id is None:
+        return None
+    run = session.scalar(select(RunRow).where(RunRow.sweep_id == sweep_id))
+    if run is None:
+        raise ConflictError(f"This Idempotency-Key was used for the sweep {sweep_id}, of an earlier schedule {name}.")
+    return run
 
 
 def run_view(service: Service, run: RunRow) -> ScheduledRun:

@@ -11,6 +11,7 @@ from ..access.roles import READ, SUBMIT, Submitter
 from ..bodies import DocumentRoute
 from ..context import ServiceDep
 from ..paging import PagingDep
+from ..submissions.keys import Key
 from . import registry
 from .tables import RunRow
 
@@ -63,9 +64,9 @@ def resume_schedule(service: ServiceDep, name: Word) -> Schedule:
 
 
 @router.post("/schedules/{name}/runs", status_code=202)
-def run_schedule(service: ServiceDep, caller: Submitter, name: Word) -> ScheduledRun:
+def run_schedule(service: ServiceDep, caller: Submitter, name: Word, key: Key = None) -> ScheduledRun:
     """Runs it now, to be judged and reported like any of its runs. The next slot still fires."""
-    return registry.run_now(service, name, caller.name)
+    return registry.run_now(service, name, caller.name, key)
 
 
 @router.get("/schedules/{name}/runs", dependencies=[READ])

@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from ...jobs.basics.digests import json_digest
 from ...jobs.basics.problems import invalid
 from ...jobs.spec.sweep import SweepPlan
 from ...jobs.stages.state import FAILED
@@ -15,14 +14,15 @@ from ..access.branches import check_new_jobs
 from ..access.quotas import charge, check_quota
 from ..context import Service
 from ..database.connection import batches, insert_missing, now, serialise
-from ..database.tables import IdempotencyRow, JobRow, SourceRow, SweepRow
-from ..errors import ConflictError
+from ..database.tables import JobRow, SourceRow, SweepRow
 from ..fleet.registry import online_workers
 from ..queue.pipeline import advance, finish_job
 from ..queue.turns import next_turn
 from ..results.keys import identify
 from ..sources.gathering import gathered
+from .board_names import check_board_names
 from .durations import guessed_seconds, longest_first
+from .keys import remember
 from .new_job import job_row
 from .positions import Followers, followers_of, place_commits
 
@@ -55,6 +55,7 @@ def new_id() -> str:
 def prepare(service: Service, plan: SweepPlan, submitter: str) -> Submission:
     """All that needs no transaction, and may be slow: it generates the cores, and fetches designs from git."""
     service.check_disk()
+    check_board_names(service, plan.jobs)
     specs, contents = gathered(service, plan.jobs)
     jobs = [job_row(new_id(), spec, plan, submitter, contents) for spec in specs]
     guessed_s = {job.id: guessed_seconds(spec) for job, spec in zip(jobs, specs, strict=True)}
@@ -79,7 +80,7 @@ def store(session: Session, service: Service, submission: Submission, as_sweep: 
     target = new_id() if as_sweep else jobs[0].id
     payer = submission.charged_to or submitter
     serialise(session, f"submitter {payer}")
-    if key and (earlier := _remember(session, submitter, key, _request_digest(plan, as_sweep), target)):
+    if key and (earlier := remember(session, submitter, key, plan, as_sweep, target)):
         return earlier
     if submission.limited:
         check_new_jobs(session, service.settings, payer, jobs)
@@ -120,19 +121,3 @@ def _check_uploads_remain(session: Session, submission: Submission) -> None:
     for batch in batches(sorted(paths.keys() - submission.contents.keys())):
         if gone := set(batch) - set(session.scalars(select(SourceRow.digest).where(SourceRow.digest.in_(batch)))):
             raise invalid("design.files", paths[min(gone)], "has been deleted from the service. Submit the job again")
-
-
-def _request_digest(plan: SweepPlan, as_sweep: bool) -> str:
-    specs = [spec.model_dump() for spec in plan.jobs]
-    return json_digest([as_sweep, specs, plan.model_dump(exclude={"jobs", "skipped"})])
-
-
-def _remember(session: Session, submitter: str, key: str, request_digest: str, target: str) -> str | None:
-    """What this key made before, or None after noting that it now makes `target`."""
-    earlier = session.get(IdempotencyRow, (submitter, key))
-    if earlier is None:
-        session.add(IdempotencyRow(submitter=submitter, key=key, request_digest=request_digest, target=target))
-        return None
-    if earlier.request_digest != request_digest:
-        raise ConflictError(f"The Idempotency-Key {key} was used for a different submission, {earlier.target}.")
-    return earlier.target

@@ -4,11 +4,15 @@ from collections import Counter
 from contextlib import suppress
 
 from ...jobs.api.answers import SweepPreview
+from ...jobs.spec.job import JobSpec
 from ...jobs.spec.sweep import SweepPlan
 from ...jobs.stages.state import UNFINISHED
 from ..context import Service
 from ..database.tables import JobRow
 from . import intake
+from .cautions import Need, fleet_warnings, plan_warnings
+
+_MOST_TITLES = 12
 
 
 class _UndoError(Exception):
@@ -17,12 +21,28 @@ class _UndoError(Exception):
 
 def preview(service: Service, plan: SweepPlan, submitter: str) -> SweepPreview:
     submission = intake.prepare(service, plan, submitter)
-    states = Counter[str]()
+    states, needs = Counter[str](), list[Need]()
     with suppress(_UndoError), service.database.write() as session:
         intake.queue(session, service, submission, None)
         states.update(map(_state, submission.jobs))
+        needs += [(job.device, job.toolchain, job.board) for job in submission.jobs if job.status in UNFINISHED]
         raise _UndoError
-    return SweepPreview(jobs=len(plan.jobs), skipped=plan.skipped, **states)
+    with service.database.read() as session:
+        warnings = [*plan_warnings(plan), *fleet_warnings(session, service, needs)]
+    titles = [_title(spec) for spec in plan.jobs[:_MOST_TITLES]]
+    return SweepPreview(jobs=len(plan.jobs), skipped=plan.skipped, warnings=warnings, titles=titles, **states)
+
+
+def _title(spec: JobSpec) -> str:
+    """A job's title, and what else tells it from the others of a sweep."""
+    more = (
+        spec.modulus and not spec.built_for_modulus and f"verified with {spec.modulus}",
+        spec.target_mhz and f"for {spec.target_mhz:g} MHz",
+        spec.toolchain,
+        not spec.capabilities.estimates and f"{spec.seeds} seed{'s' if spec.seeds > 1 else ''}",
+        spec.board and f"board {spec.board}",
+    )
+    return ", ".join([spec.title(), *(str(words) for words in more if words)])
 
 
 def _state(job: JobRow) -> str:

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, Header, Request, Response
+from fastapi import APIRouter, Depends, Request, Response
 
 from ...jobs.api.answers import Job, Sweep, SweepPreview
 from ...jobs.api.protocol import API
@@ -16,6 +16,8 @@ from ..context import ServiceDep
 from ..database.tables import JobRow
 from ..errors import ConflictError
 from . import control, intake, schemas
+from .cautions import fleet_warnings, needs_of, plan_warnings
+from .keys import Key
 from .preview import preview
 
 router = APIRouter()
@@ -27,14 +29,6 @@ async def _body(request: Request) -> bytes:
 
 # JSON or YAML, whatever the Content-Type says, since curl sends a form's by default.
 Body = Annotated[bytes, Depends(_body)]
-Key = Annotated[
-    str | None,
-    Header(
-        alias="Idempotency-Key",
-        pattern="^[ -~]{1,200}$",
-        description="Sending a submission again with the same key returns the first, and queues nothing.",
-    ),
-]
 
 
 @router.post("/jobs", status_code=202, tags=["jobs"], openapi_extra=schemas.job_body())
@@ -53,7 +47,10 @@ def submit_sweep(
     plan = expand_sweep(load_document(body), service.settings.max_sweep_points)
     sweep_id = intake.submit(service, intake.prepare(service, plan, caller.name), True, key)
     response.headers["Location"] = f"{API}/sweeps/{sweep_id}"
-    return get_sweep(service, sweep_id, jobs)
+    sweep = get_sweep(service, sweep_id, jobs)
+    with service.database.read() as session:
+        sweep.warnings = [*plan_warnings(plan), *fleet_warnings(session, service, needs_of(session, sweep_id))]
+    return sweep
 
 
 @router.post("/sweeps/preview", tags=["sweeps"], openapi_extra=schemas.sweep_body())
