@@ -1,28 +1,34 @@
 """What every page shares: its templates, its security policy, and errors as pages."""
 
+import json
 import re
-from collections.abc import Callable, Coroutine
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
 from http import HTTPStatus
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlencode
 
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter, Depends, FastAPI, Request, Response
+from fastapi.concurrency import run_in_threadpool
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import HTMLResponse, RedirectResponse
-from fastapi.routing import APIRoute
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
+from sqlalchemy.exc import SQLAlchemyError
+from starlette.exceptions import HTTPException
 
 from ..jobs.api.protocol import API
 from ..jobs.api.tables import figure_text, series_title, tool_versions
 from ..jobs.api.verdict_text import change_text, size_text, source_text
-from ..jobs.basics.problems import InvalidInputError
+from ..jobs.basics.problems import echo
 from ..jobs.metrics.registry import METRICS
-from ..service.access.roles import READ, SIGN_IN_COOKIE
-from ..service.errors import ServiceError, UnauthenticatedError
+from ..service.access.roles import READ, may, signed_in_as
+from ..service.context import Service
+from ..service.errors import UnauthenticatedError
 from . import arithmetic, labels
 from .palette import OUTLINES, mark_of
+from .wayfinding import is_api, ways_on
 
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
@@ -78,28 +84,66 @@ def render(request: Request, template: str, status: int = 200, **values: Any) ->
         kept = [(name, value) for name, value in request.query_params.multi_items() if value and name not in changes]
         return "?" + urlencode([*kept, *((name, value) for name, value in changes.items() if value is not None)], True)
 
-    page = fill(template, path=request.url.path, signed_in=SIGN_IN_COOKIE in request.cookies, link=link, **values)
+    service: Service = request.app.state.service
+    # A page that says that the database is away must not fail on that too.
+    signed_in = None
+    with suppress(SQLAlchemyError):
+        signed_in = signed_in_as(service, request)
+    visitor = {
+        "signed_in": signed_in,
+        "needs_tokens": service.settings.require_tokens,
+        "may_submit": may(signed_in, "submit") if signed_in else not service.settings.require_tokens,
+        "sign_in_url": _sign_in_url(request),
+    }
+    page = fill(template, **{"path": request.url.path, "link": link, **visitor, **values})
     return HTMLResponse(page, status, {"Content-Security-Policy": _POLICY, "Cache-Control": "no-store"})
 
 
-class _PageRoute(APIRoute):
-    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
-        handle = super().get_route_handler()
+def _sign_in_url(request: Request) -> str:
+    wanted = f"{request.url.path}?{request.url.query}".rstrip("?")
+    return f"/sign-in?{urlencode({'next': wanted})}"
 
-        async def as_page(request: Request) -> Response:
-            try:
-                return await handle(request)
-            except UnauthenticatedError:
-                wanted = f"{request.url.path}?{request.url.query}".rstrip("?")
-                return RedirectResponse(f"/sign-in?{urlencode({'next': wanted})}", 303)
-            except RequestValidationError as error:
-                status, message = 422, "; ".join(f"{item['loc'][-1]}: {item['msg']}" for item in error.errors())
-            except (ServiceError, InvalidInputError) as error:
-                status, message = error.status if isinstance(error, ServiceError) else 422, str(error)
-            return render(request, "error.html", status, title=HTTPStatus(status).phrase, message=message)
 
-        return as_page
+async def error_page(request: Request, error: Exception, document: Response) -> Response:
+    """A page in place of this problem document, unless a program has asked."""
+    status, of_a_page = document.status_code, getattr(request.state, "is_page", False)
+    lost = status in (404, 405) and not is_api(request.url.path)
+    reads_pages = request.method in ("GET", "HEAD") or "text/html" in request.headers.get("accept", "")
+    if not (of_a_page or (lost and reads_pages)):
+        return document
+    if isinstance(error, UnauthenticatedError):
+        return RedirectResponse(_sign_in_url(request), 303)
+    message = json.loads(bytes(document.body))["detail"]
+    if isinstance(error, HTTPException) and lost:
+        message = f"There is no page at {echo(request.url.path)}."
+    elif isinstance(error, RequestValidationError):
+        message = "\n".join(_mistake_in_address(item) for item in error.errors())
+    shown = {"title": HTTPStatus(status).phrase, "message": message, **ways_on(request, status)}
+    page = await run_in_threadpool(render, request, "error.html", status, **shown)
+    page.headers.update({name: value for name in ("Allow", "Retry-After") if (value := document.headers.get(name))})
+    return page
+
+
+def _mistake_in_address(item: Any) -> str:
+    name = item["loc"][-1]
+    if item["type"] == "missing":
+        return f"The address lacks {name}."
+    # A pattern means nothing to a reader.
+    reason = "" if item["type"] == "string_pattern_mismatch" else f" {item['msg']}."
+    return f"In the address, {name} cannot be {echo(item.get('input'))}.{reason}"
+
+
+@asynccontextmanager
+async def errors_as_pages(app: FastAPI) -> AsyncIterator[None]:
+    """A router's lifespan. It is how the service, which knows nothing of pages, gets `error_page`."""
+    app.state.error_page = error_page
+    yield
+
+
+async def _mark_as_page(request: Request) -> None:
+    request.state.is_page = True
 
 
 def page_router(public: bool = False) -> APIRouter:
-    return APIRouter(route_class=_PageRoute, dependencies=[] if public else [READ])
+    """Its routes answer every error with a page, and send a reader who needs a token to sign in."""
+    return APIRouter(dependencies=[Depends(_mark_as_page), *([] if public else [READ])])

@@ -8,8 +8,9 @@ from fastapi.responses import FileResponse
 
 from ...service.errors import existing
 from ..exports.figures import drawn
+from ..rendering import errors_as_pages
 
-router = APIRouter()
+router = APIRouter(lifespan=errors_as_pages)
 
 _FILES = {path.name: path for path in (Path(__file__).parents[1] / "static").iterdir()}
 

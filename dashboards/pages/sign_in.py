@@ -29,7 +29,8 @@ async def sign_in(service: ServiceDep, request: Request) -> Response:
     caller = await run_in_threadpool(identify, service, token)
     if not caller or not may(caller, "read"):
         error = "A worker's token cannot read the pages." if caller else "This token is unknown, or has been revoked."
-        return render(request, "sign_in.html", 403 if caller else 401, next=wanted, error=error)
+        status = 403 if caller else 401
+        return await run_in_threadpool(render, request, "sign_in.html", status, next=wanted, error=error)
     # Only a path of this site: browsers read //host and /\host as another one.
     response = RedirectResponse(wanted if re.fullmatch(r"/(?![/\\])[!-~]*", wanted) else "/", 303)
     secure = request.url.scheme == "https"

@@ -3,29 +3,31 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Annotated, Any
+from typing import Any
 
-from fastapi import Query, Request, Response
-from sqlalchemy import func, select
+from fastapi import Request, Response
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from ...hdl.catalogue import algorithms
 from ...jobs.api.answers import JobVerdict
 from ...jobs.basics.caveats import Caveat
-from ...jobs.catalogue.devices import DEFAULT_DEVICE, devices
-from ...jobs.catalogue.moduli import NAMED_MODULI
 from ...jobs.spec.job import JobSpec
 from ...jobs.stages.state import QUEUED, RUNNING, UNFINISHED
-from ...service.browsing.queries import get_sweep, list_jobs, list_sweeps
+from ...service.browsing.queries import get_sweep
+from ...service.browsing.searching import DOES_NOT_FIT
+from ...service.browsing.time_left import seconds_left
 from ...service.browsing.verdicts import job_verdicts
-from ...service.context import ServiceDep
-from ...service.database.connection import now
+from ...service.context import Service, ServiceDep
+from ...service.database.check_tables import CheckRow
 from ...service.database.tables import JOBS, JobRow
-from ...service.paging import Paging, PagingDep
+from ...service.queue.waiting import WaitingReasons
 from ...service.results.job_view import job_view
 from ...service.results.pools import state_of
 from ...service.results.tables import ResultRow
+from ...service.submissions.cautions import fleet_warnings, needs_of
 from ..rendering import page_router, render
+from ..sweep_form import form_choices
+from .run_lists import list_of_sweeps
 
 router = page_router()
 
@@ -56,29 +58,31 @@ class Cell:
 
 
 @router.get("/sweeps")
-def sweeps_page(service: ServiceDep, request: Request, paging: PagingDep) -> Response:
-    page = list_sweeps(service, Paging(paging.cursor, 30))
-    return render(request, "sweeps.html", page=page, busy=any(sweep.status in UNFINISHED for sweep in page.items))
+def sweeps_page(service: ServiceDep, request: Request) -> Response:
+    return list_of_sweeps(service, request)
 
 
 @router.get("/sweeps/new")
-def new_sweep_page(request: Request) -> Response:
-    choices = {"algorithms": algorithms(), "devices": devices(), "moduli": NAMED_MODULI}
-    return render(request, "new_sweep.html", 200, default_device=DEFAULT_DEVICE, **choices)
+def new_sweep_page(service: ServiceDep, request: Request) -> Response:
+    with service.database.read() as session:
+        return render(request, "new_sweep.html", 200, **form_choices(session))
 
 
 @router.get("/sweeps/{sweep_id}")
-def sweep_page(
-    service: ServiceDep, request: Request, sweep_id: str, page: Annotated[int, Query(ge=1, le=10**6)] = 1
-) -> Response:
+def sweep_page(service: ServiceDep, request: Request, sweep_id: str, page: int = 1) -> Response:
     sweep = get_sweep(service, sweep_id, with_jobs=False)
+    pages = math.ceil(sum(sweep.counts.values()) / _PAGE)
+    page = max(1, min(page, pages))
     own = JobRow.sweep_id == sweep_id
     with service.database.read() as session:
         query = select(JobRow, ResultRow).outerjoin(ResultRow, ResultRow.serial == JobRow.serial).where(own)
         rows = session.execute(query.order_by(JobRow.serial).limit(_PAGE).offset((page - 1) * _PAGE))
         cells = _cells(session, [(job, result) for job, result in rows])
-        left_s = _seconds_left(session, sweep_id, sweep.counts[QUEUED] + sweep.counts[RUNNING])
-    unfinished = list_jobs(service, [own, JobRow.finished_at.is_(None)], Paging(limit=_SAMPLED)).items
+        waiting = _waiting(session, service, sweep_id)
+        # Nothing says how long a job will wait for a worker that is not there.
+        left_s = None if waiting else seconds_left(session, sweep_id, sweep.counts[QUEUED] + sweep.counts[RUNNING])
+        added = session.scalars(select(CheckRow.added_sweeps).where(CheckRow.sweep_id == sweep_id)).all()
+    failed = [cell for cell in cells if cell.job.failure]
     return render(
         request,
         "sweep.html",
@@ -86,14 +90,26 @@ def sweep_page(
         caveats=[caveat for cell in cells for caveat in cell.caveats],
         judged=[cell for cell in cells if cell.verdict and cell.verdict.reasons],
         **_grid(cells),
-        failed=[cell for cell in cells if cell.job.failure],
-        waiting=list(dict.fromkeys(job.waiting for job in unfinished if job.waiting)),
+        failed=[cell for cell in failed if cell.job.failure_kind != DOES_NOT_FIT],
+        too_large=[cell for cell in failed if cell.job.failure_kind == DOES_NOT_FIT],
+        waiting=waiting,
         left_s=left_s,
+        added=[one for sweeps in added for one in sweeps],
         under_way=sweep.status in UNFINISHED,
         busy=sweep.status in UNFINISHED or bool(sweep.verdict and sweep.verdict.status == RUNNING),
         page=page,
-        pages=math.ceil(sum(sweep.counts.values()) / _PAGE),
+        pages=pages,
     )
+
+
+def _waiting(session: Session, service: Service, sweep_id: str) -> list[str]:
+    """What the sweep's jobs wait for, or will: a board is needed only at the end."""
+    warnings = fleet_warnings(session, service, needs_of(session, sweep_id))
+    ahead = [warning.message.removeprefix(f"{warning.field}: ") for warning in warnings]
+    unfinished = JOBS.where(JobRow.sweep_id == sweep_id, JobRow.finished_at.is_(None))
+    sampled = session.scalars(unfinished.order_by(JobRow.serial.desc()).limit(_SAMPLED)).all()
+    reasons = dict.fromkeys(filter(None, map(WaitingReasons(session, service), sampled)))
+    return [*ahead, *(reason for reason in reasons if not any(reason.rstrip(".") in said for said in ahead))]
 
 
 def _cells(session: Session, rows: Sequence[tuple[JobRow, ResultRow | None]]) -> list[Cell]:
@@ -112,17 +128,6 @@ def _cells(session: Session, rows: Sequence[tuple[JobRow, ResultRow | None]]) ->
         withdrawn = bool(row and row.withdrawn_by)
         cells.append(Cell(job, job.job_spec, metrics, caveats, withdrawn, verdicts.get(job.serial)))
     return cells
-
-
-def _seconds_left(session: Session, sweep_id: str, unfinished: int) -> float | None:
-    """The time that the sweep still needs, at the rate so far of the jobs that needed a tool."""
-    if not unfinished:
-        return None
-    started = (JobRow.sweep_id == sweep_id, JobRow.started_at.is_not(None))
-    began, done = session.execute(
-        select(func.min(JobRow.started_at), func.count(JobRow.finished_at)).where(*started)
-    ).one()
-    return (now(session) - began) / done * unfinished if began and done else None
 
 
 def _grid(cells: Sequence[Cell]) -> dict[str, Any]:

@@ -5,29 +5,32 @@ from dataclasses import dataclass
 from typing import Annotated, Any
 
 from fastapi import Query, Request, Response
-from sqlalchemy import select
+from sqlalchemy import exists, select
 from sqlalchemy.orm import Session
 
 from ...jobs.api.answers import Job
 from ...jobs.api.tables import figure_text, series_title
 from ...jobs.api.verdict_text import source_text
 from ...jobs.api.verdicts import FMAX, GUARDED, OPEN, Cause, HistoryPoint, Series
-from ...jobs.basics import values
 from ...jobs.basics.caveats import labels
+from ...jobs.basics.problems import echo
 from ...jobs.catalogue.devices import Resources
 from ...service.browsing.queries import get_job
 from ...service.context import Service, ServiceDep
+from ...service.database.tables import JobRow
 from ...service.paging import Paging, PagingDep
 from ...service.regressions.history import history, points_in, pooled_jobs, series_with_entries
 from ...service.regressions.queries import count_regressions, find_regression, list_regressions, regression_view
 from ...service.regressions.tables import RegressionRow
-from ...service.results.filters import Filters, job_filters
+from ...service.results.filters import Filters
 from ...service.results.standing import Entry, head_of
 from ...service.results.tables import ResultRow
 from ..charts.results import GUIDE, Chart
 from ..labels import TITLES
+from ..listing import ALGORITHM, Control, read_listing
 from ..palette import mark_of
 from ..rendering import page_router, render
+from .run_lists import search_jobs
 
 router = page_router()
 
@@ -37,6 +40,12 @@ _SERIES, _REGRESSIONS, _POINTS, _SPARK, _MOST_MODULES = 20, 50, 30, 30, 15
 _UPRIGHT = 5
 _ALARM = "#D55E00"
 _TIPS = ("source", "text", "remark", "caveats")
+_CONTROLS = (
+    Control("q", "Search", hint="iddmm k=16, a part, a design"),
+    ALGORITHM,
+    Control("design", "Design"),
+    Control("branch", "Branch"),
+)
 
 # The cursor of a page's list of regressions.
 OlderThan = Annotated[int | None, Query(ge=0, lt=10**18)]
@@ -54,25 +63,36 @@ class Trend:
 
 
 @router.get("/trends")
-def trends_page(service: ServiceDep, request: Request, paging: PagingDep, open: OlderThan = None) -> Response:
-    filters = job_filters(request.query_params.multi_items(), others=("cursor", "limit", "open"))
+def trends_page(service: ServiceDep, request: Request) -> Response:
+    listing = read_listing(request, _CONTROLS, {"q": search_jobs})
+    if listing.mistakes:
+        return render(request, "trends.html", listing.status, listing=listing)
+    filters = [*listing.conditions, *listing.on_jobs]
     with service.database.read() as session:
-        page, lines = series_with_entries(session, filters, Paging(paging.cursor, _SERIES))
+        page, lines = series_with_entries(session, filters, Paging(listing.numbers.get("cursor"), _SERIES))
         heads = pooled_jobs(session, [head_of(entries) for entries in lines])
         recent = _recent_fmax(session, lines)
+    same_line = (
+        JobRow.series_key == RegressionRow.series_key,
+        JobRow.branch.is_not_distinct_from(RegressionRow.branch),
+    )
+    matching = [exists().where(*same_line, *filters)] if filters else []
     return render(
         request,
         "trends.html",
+        listing=listing,
         page=page,
         trends=[Trend(*parts) for parts in zip(page.items, (job for _, job in heads), recent, strict=True)],
-        asked=request.query_params,
-        **_regressions(service, [RegressionRow.status == OPEN], open),
+        **_regressions(service, [RegressionRow.status == OPEN, *matching], listing.numbers.get("open")),
     )
 
 
 def _regressions(service: Service, filters: Filters, cursor: int | None) -> dict[str, Any]:
     listed = list_regressions(service, filters, Paging(cursor, _REGRESSIONS))
-    return {"regressions": listed, "regression_count": count_regressions(service, filters)}
+    if cursor is not None and not listed.items:
+        # They have been mended or accepted since the link was made.
+        return _regressions(service, filters, None)
+    return {"regressions": listed, "regression_count": count_regressions(service, filters), "open": cursor}
 
 
 def _recent_fmax(session: Session, lines: Sequence[Sequence[Entry]]) -> list[list[float]]:
@@ -94,7 +114,9 @@ def series_page(
     metric: str = FMAX,
     open: OlderThan = None,
 ) -> Response:
-    metric = values.name("metric", metric, list(_GUARDED))
+    asked, metric = metric, metric.strip().lower()
+    mistake = None if metric in _GUARDED else f"There is no figure {echo(asked)} here, so this is {_GUARDED[FMAX]}."
+    metric = FMAX if mistake else metric
     page = history(service, series, branch or None, Paging(paging.cursor, _POINTS))
     # Uncommitted work is in the table, and stays out of the branch's line.
     committed = [point for point in page.items if not point.source.dirty] or page.items
@@ -102,6 +124,9 @@ def series_page(
     return render(
         request,
         "series.html",
+        422 if mistake else 200,
+        mistake=mistake,
+        cursor=paging.cursor,
         page=page,
         job=job,
         title=job and series_title(job.spec),

@@ -67,8 +67,10 @@ def test_the_area_by_module_is_measured_on_request_and_adds_up(page, sqlite_site
     page.goto(f"{sqlite_site.url}/jobs/{sqlite_site.run().id}")
     page.get_by_role("button", name="Measure it").click()
 
-    rows = page.locator("section", has=page.get_by_role("heading", name="Area by module")).locator("tbody tr")
-    expect(rows).to_contain_text([re.compile(r"top\.row\s+230"), re.compile(r"top\s+90"), re.compile(r"\)\s+-20")])
+    section = page.locator("section", has=page.get_by_role("heading", name="Area by module"))
+    rows = (r"top\.row\s+230", r"top\s+90", r"across modules\s+\u221220", r"The whole design, seed 1\s*300")
+    expect(section.locator("tr")).to_contain_text([re.compile(row) for row in rows])
+    expect(section).to_contain_text("the row across modules is the difference")
     newest = next(sqlite_site.client.jobs())
     assert [stage.name for stage in sqlite_site.client.stages(newest.id) if not stage.cached] == ["itemise"]
 
@@ -98,7 +100,7 @@ def test_a_new_sweep_is_counted_submitted_followed_cancelled_and_retried(page, s
     hand.do(5)
     page.goto(f"{site.url}/sweeps/new")
     page.get_by_label("Digit widths").fill("8, 99")
-    expect(page.locator("#detail")).to_contain_text("k: 99 is not allowed")
+    expect(page.locator("#detail")).to_contain_text("Digit widths k: 99 is not allowed")
     expect(page.get_by_role("button", name="Submit")).to_be_disabled()
     page.get_by_label("Digit widths").fill("8 16")
     page.get_by_label("Seeds").fill("1")
@@ -116,7 +118,7 @@ def test_a_new_sweep_is_counted_submitted_followed_cancelled_and_retried(page, s
     expect(page.locator("main")).to_contain_text("is not supported by cios")
     hand.do(5)
     expect(page.locator(".cell.succeeded")).to_have_count(2)
-    expect(page.locator("main")).to_contain_text("About a minute left")
+    expect(page.locator("main")).not_to_contain_text("left")
     page.get_by_role("button", name="Cancel").click()
     expect(page.locator(".cell.cancelled")).to_have_count(1)
     page.get_by_role("button", name="Retry").click()
@@ -163,6 +165,7 @@ def test_a_sign_in_acts_only_from_our_pages_within_its_role_and_ends_with_the_to
         page.get_by_role("button", name="Sign in").click()
 
         expect(page.locator("h1")).to_contain_text(job.spec.title())
+        expect(page.locator("header")).to_contain_text("Signed in as ada")
         assert page.evaluate("document.cookie") == ""
         jobs = f"{site.url}/api/v1/jobs"
         assert page.request.post(jobs, data=JOB).status == 401
