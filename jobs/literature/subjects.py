@@ -1,4 +1,4 @@
-"""What a published row computes: its operation and its modulus, as people write them in a table."""
+"""The operation, the modulus and the stage of a published row, as people write them in a table."""
 
 import re
 
@@ -12,6 +12,19 @@ _OPERATIONS = {
 }
 _AT_RUN_TIME = ("any", "arbitrary", "generic", "general", "run-time", "run time", "runtime", "variable", "none")
 _MOST_DIGITS = 1300
+# Each stage, with its spellings once all but the letters are gone.
+_STAGES = {
+    "post_route": r"(post|after)?((placed?(and|n)?)?rout(e|ed|ing)|p(a|n|and)?r|impl(ement(ation|ed))?|fit|layout)",
+    "post_synthesis": r"(post|after)?synth(esis|esi[sz]ed)?(only|estimate)?",
+    "hls_estimate": r"hls(estimated?)?",
+    "unknown": r"unknown|not(stated|given|known)|",
+}
+
+
+def read_stage(text: str) -> str:
+    """Words that we do not know stay as they are."""
+    letters = "".join(filter(str.isalpha, text.lower()))
+    return next((stage for stage, spellings in _STAGES.items() if re.fullmatch(spellings, letters)), text)
 
 
 def read_operation(text: str) -> str:

@@ -8,18 +8,23 @@ from sqlalchemy.orm import Session
 
 from ...jobs.api.answers import Page
 from ...jobs.api.tables import csv_text
-from ...jobs.literature.published import COLUMNS, Added, Published, of_modulus, read_published, shipped
+from ...jobs.basics.problems import refused
+from ...jobs.literature.published import COLUMNS, Added, Published, of_modulus, one_line, read_published, shipped
 from ..access.roles import READ, SUBMIT, Submitter
 from ..browsing.routes import CSV
 from ..context import ServiceDep
-from ..database.connection import insert_missing, now
+from ..database.connection import batches, insert_missing, now, serialise
 from ..errors import NotFoundError
 from ..paging import PagingDep
 from ..queue.routes import BYTES
 from ..submissions.routes import Body
+from .changes import Change
+from .downloads import attachment
 from .tables import PublishedRow
 
 router = APIRouter(tags=["literature"])
+
+_MOST_STORED = 20_000
 
 
 def all_published(session: Session) -> list[Published]:
@@ -43,27 +48,40 @@ def list_published(
         rows = of_modulus(rows, modulus)
     if format == "json":
         return paging.of(rows)
-    headers = {"Content-Disposition": 'attachment; filename="published.csv"'}
+    headers = attachment(["published", source, f"{n_bits}-bit" if n_bits else "", modulus], "csv")
     return Response(csv_text(COLUMNS, [row.model_dump() for row in rows]), media_type="text/csv", headers=headers)
 
 
 @router.post("/published", openapi_extra={"requestBody": BYTES})
-def add_published(service: ServiceDep, caller: Submitter, body: Body) -> Added:
-    """Takes a CSV file as a spreadsheet saved it. If any row is refused, none is added."""
+def add_published(
+    service: ServiceDep,
+    caller: Submitter,
+    body: Body,
+    replace: Annotated[bool, Query(description="Replace all the added rows of the file's sources.")] = False,
+) -> Added:
+    """Takes a CSV file as a spreadsheet saved it. If any row is refused, none is added.
+
+    A row replaces one that was added earlier for the same source, design, width and part.
+    """
     rows = read_published(body)
     with service.database.write() as session:
-        known = {row.id for row in all_published(session)}
-        new = {row.id: row for row in rows if row.id not in known}
+        serialise(session, "published")
+        stored = all_published(session)
+        change = Change.between(stored, rows, replace)
+        if len(stored) + len(change.new) - len(change.replaced) > _MOST_STORED:
+            raise refused("file", f"The literature holds at most {_MOST_STORED} rows. Remove a source first.")
+        for batch in batches([row.id for row in change.replaced]):
+            session.execute(delete(PublishedRow).where(PublishedRow.id.in_(batch)))
         stamp = {"added_by": caller.name, "created_at": now(session)}
-        records = [{"id": row.id, "source": row.source, "fields": row.model_dump(), **stamp} for row in new.values()]
+        records = [{"id": row.id, "source": row.source, "fields": row.model_dump(), **stamp} for row in change.new]
         insert_missing(session, PublishedRow, records)
-    return Added(added=len(new), known=len(rows) - len(new))
+    return change.answer()
 
 
 @router.delete("/published", status_code=204, dependencies=[SUBMIT])
 def remove_published(service: ServiceDep, source: str) -> None:
     """Removes the added rows of one source. Those that ship with montbench stay."""
-    removal = delete(PublishedRow).where(PublishedRow.source == source).returning(PublishedRow.id)
+    removal = delete(PublishedRow).where(PublishedRow.source.in_([source, one_line(source)])).returning(PublishedRow.id)
     with service.database.write() as session:
         if not session.scalars(removal).all():
             raise NotFoundError(f"No row with the source {source} has been added.")

@@ -3,7 +3,7 @@ import pytest
 from montbench.jobs.api.tables import csv_text
 from montbench.jobs.basics.problems import InvalidInputError
 from montbench.jobs.catalogue.moduli import NAMED_MODULI
-from montbench.jobs.literature.published import COLUMNS, read_published, shipped
+from montbench.jobs.literature.published import COLUMNS, Published, read_published, shipped
 from montbench.jobs.literature.references import references
 
 PLAIN = "source,n_bits,luts,slices,slices_estimated,latency_us,atp,note\nMüller,256,9210,2631,true,0.12,3.291,a; b\n"
@@ -23,6 +23,47 @@ PLAIN = "source,n_bits,luts,slices,slices_estimated,latency_us,atp,note\nMüller
 )
 def test_rows_are_read_alike_however_they_were_saved(data):
     assert read_published(data) == read_published(PLAIN.encode())
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Work,Width (bits),Part,LUTs,fmax (MHz),Latency (µs),Mb/s,ATP,year\nx,256,ECP5,900,250,0.12,1500,0.3,2024",
+        "source,n_bits,device,luts,fmax,latency,throughput,atp,Year\n"
+        ",bits,,#,GHz,ns,Gb/s,area \u00d7 µs,\nx,256,ECP5,900,0.25,120,1.5,300,2024",
+        "source,bits,FPGA,LUT,Frequency [MHz],Latency (ms),Throughput (Mbps),ATP,year\n,-,,-,-,-,-,-,\n"
+        "x,256,ECP5,900,250 MHz,0.00012,1500,0.3,2024",
+    ],
+)
+def test_the_pages_own_headings_a_year_and_other_units_are_read(text):
+    (row,) = read_published(text.encode())
+
+    assert row.model_dump(exclude_defaults=True, exclude={"id"}) == {
+        **{"source": "x", "n_bits": 256, "device": "ECP5", "luts": 900, "fmax_mhz": 250, "latency_us": 0.12},
+        **{"throughput_mbps": 1500, "atp": 0.3, "note": "year: 2024"},
+    }
+
+
+@pytest.mark.parametrize(
+    ("family", "names"),
+    [
+        ("ecp5", ["LFE5U-85F", "Lattice ECP5", "ECP5-85F", "LFE5UM5G\u201185F"]),
+        ("virtex7", ["Xilinx Virtex 7", "XC7VX690T-3", "Virtex-7 (7VX485T)"]),
+        ("spartan3e", ["Spartan-3E", "XC3S250E"]),
+        ("ultrascaleplus", ["Zynq UltraScale+", "VU9P"]),
+        ("virtex2p", ["Virtex-II Pro"]),
+        (None, ["Virtex-II", "Spartan-3A", "XC3S700A", "ECP3", "Artix-7 / Virtex-7", "ARM"]),
+    ],
+)
+def test_a_part_is_known_by_its_die_or_its_familys_name(family, names):
+    assert {one(device=name).family for name in names} == {family}
+
+
+def test_a_stage_is_read_in_any_usual_spelling_even_from_a_stored_row():
+    assert {one(stage=text).stage for text in ("post-route", "Post P&R", "after routing", "routed")} == {"post_route"}
+    assert Published(source="x", n_bits=8, stage="post-route").caveats() == []
+    assert one(stage="post-synthesis").stage_text == "after synthesis, before routing"
+    assert "mapped" in one(stage="mapped").caveats()[0]
 
 
 def test_an_unknown_column_of_text_joins_the_note():
@@ -53,6 +94,11 @@ def test_the_shipped_rows_survive_their_own_csv_and_have_references():
         ("source,n_bits\nx,256\nTotal,256", "Row 3 is the Total of the others"),
         ("source,n_bits\n", "has 0 rows"),
         ("name,width\nx,256", "header with `source` and `n_bits`"),
+        ("source,n_bits,Latency\nx,256,12", "'Latency' has no unit"),
+        ("source,n_bits,latency_us\n,,ns\nx,256,12", "Which of the two units is meant?"),
+        ("source,n_bits,LUTs\n,,thousands\nx,256,12", "not known as a unit of luts"),
+        ("source,n_bits,LUTs (%)\nx,256,12", "per cent"),
+        ("source,n_bits,MB/s\nx,256,12", "not known as a unit of throughput_mbps"),
         ("PK\x03\x04", "Save the sheet as CSV"),
     ],
 )
