@@ -11,19 +11,36 @@ Place = dict[str, Any]
 
 
 @dataclass(frozen=True)
+class Figure:
+    """One metric of one result."""
+
+    at: Place
+    metric: str
+    value: float
+    job: str
+
+
+@dataclass(frozen=True)
 class Point:
     # The algorithm, n_bits, k, version and parameters, as far as they still apply.
     at: Place
     value: float
-    jobs: tuple[str, ...]
+    # What its value is worked out from; and, where that includes a number which was not measured, words for that.
+    figures: tuple[Figure, ...]
+    beside: str = ""
 
 
 class Points(list[Point]):
     def where(self, test: Callable[[Place], object] = lambda _: True, /, **wanted: Any) -> "Points":
         return Points(point for point in self if _lies_at(point, wanted) and test(point.at))
 
-    def times(self, factor: Callable[[Place], float]) -> "Points":
-        return Points(Point(point.at, point.value * factor(point.at), point.jobs) for point in self)
+    def over(self, number: Callable[[Place], float], words: str) -> "Points":
+        """Each point over a number that was not measured. `words` have a place for it."""
+        return Points(Point(p.at, p.value / number(p.at), p.figures, words.format(number(p.at))) for p in self)
+
+    def per(self, others: "Points") -> "Points":
+        """Each point over that of another metric at the same place."""
+        return _finite(_over(point, other, {}) for point in self for other in others if other.at == point.at)
 
     def ratio(self, name: str, top: Any, bottom: Any) -> "Points":
         """The ratio of each two points that differ only in this coordinate."""
@@ -36,7 +53,7 @@ class Points(list[Point]):
         for before, after in (pair for series in self._series([axis]) for pair in pairwise(series)):
             step = _over(after, before, {axis: f"{before.at[axis]} to {after.at[axis]}"})
             doublings = log2(after.at[axis] / before.at[axis]) if per_doubling else 1
-            found.append(Point(step.at, step.value ** (1 / doublings), step.jobs))
+            found.append(Point(step.at, step.value ** (1 / doublings), step.figures))
         return _finite(found)
 
     def span(self, axis: str, at_least: float = 4) -> "Points":
@@ -46,7 +63,7 @@ class Points(list[Point]):
     def spread(self, axis: str, at_least: float = 4) -> "Points":
         """The highest point over the lowest, where the axis grows by this factor."""
         return _finite(
-            _over(max(series, key=_value), min(series, key=_value), _range(axis, series))
+            _over(max(reversed(series), key=_value), min(series, key=_value), _range(axis, series))
             for series in self._wide(axis, at_least)
         )
 
@@ -58,8 +75,7 @@ class Points(list[Point]):
             varied = all(len({point.at[name] for point in series}) > 1 for name in winner)
             if own and varied and len(others) >= rivals:
                 rival = pick(others, key=_value)
-                versus = " ".join(f"{name}={rival.at[name]}" for name in winner)
-                found.append(_over(own[0], rival, dict.fromkeys(winner) | {"against": versus}))
+                found.append(_over(own[0], rival, dict.fromkeys(winner)))
         return _finite(found)
 
     def _series(self, varying: Iterable[str]) -> list[list[Point]]:
@@ -92,4 +108,4 @@ def _range(axis: str, series: list[Point]) -> Place:
 
 def _over(top: Point, bottom: Point, changes: Place) -> Point:
     at = {name: value for name, value in (top.at | changes).items() if value is not None}
-    return Point(at, top.value / bottom.value if bottom.value else float("inf"), (*top.jobs, *bottom.jobs))
+    return Point(at, top.value / bottom.value if bottom.value else float("inf"), (*top.figures, *bottom.figures))

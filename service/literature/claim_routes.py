@@ -10,6 +10,7 @@ from ...jobs.catalogue.devices import find_device
 from ..access.roles import READ
 from ..context import ServiceDep
 from ..paging import PagingDep
+from .claim_runs import Part
 from .claim_tests import check_claims, flows, results_of
 
 router = APIRouter(tags=["literature"], dependencies=[READ])
@@ -19,10 +20,13 @@ router = APIRouter(tags=["literature"], dependencies=[READ])
 def list_claims(
     service: ServiceDep,
     paging: PagingDep,
-    device: Annotated[str, Query(description="By default the part with the most results.")] = "",
+    device: Annotated[str, Query(description="By default the part with the most results of the papers' cores.")] = "",
 ) -> Page[ClaimCheck]:
-    """Each claim, checked on the results of one part, with the tools that have the most of them."""
+    """Each claim, checked on the results of one part, with the tools that have the most of them.
+
+    Reference results count, and those of other labs do not.
+    """
     name = device and find_device(device).name
     with service.database.read() as session:
         flow = next((row.flow_key for row in flows(session) if name in ("", row.device)), "")
-        return paging.of(check_claims(session, results_of(session, flow)))
+        return paging.of(check_claims(session, results_of(session, flow), part=Part(name) if name else None))

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from math import inf
 
 from sqlalchemy import false, func, select
 from sqlalchemy.orm import Session
@@ -20,8 +19,10 @@ from ..browsing import records
 from ..database.tables import JobRow
 from ..results.filters import result_filters
 from ..results.rankings import groups
-from ..results.tables import ResultRow
-from .claim_points import Place, Point, Points
+from ..results.tables import MEASURED_HERE, ResultRow
+from .claim_points import Figure, Place, Point, Points
+from .claim_runs import Part, command_for, more_seeds
+from .claim_words import and_list, figures_text, place_text
 from .claims import CLAIMS, PARTS, UNFOLDED, Claim, Test
 
 _ALGORITHMS = sorted({name for claim in CLAIMS for name in claim.algorithms})
@@ -30,17 +31,25 @@ _OURS = ResultRow.lab.is_(None)
 # A target or a strategy changes what the tools aim for, so such results are not held against others.
 _PLAIN = (ResultRow.strategy == DEFAULT_STRATEGY, ResultRow.target_mhz.is_(None))
 MOST_RESULTS = 1000
+_NOISY = "The figures are within placement noise of the limit. More seeds may settle it."
 
 
 def flows(session: Session) -> list[ResultRow]:
-    """A result of each part and version of the tools that has multipliers: today's method first, then the most."""
+    """A result of each part and version of the tools that has multipliers.
+
+    Today's method comes first; then where the papers' cores were measured here, before those of the reference results.
+    """
     counts = Counter[str]()
     rows: dict[str, ResultRow] = {}
     for group in groups(session, [*result_filters([]), _OURS]):
         if group.best.operation:
             counts[group.best.flow_key] += group.count
             rows[group.best.flow_key] = group.best
-    return sorted((rows[key] for key, _ in counts.most_common()), key=lambda row: row.superseded)
+    of_the_papers = select(ResultRow.flow_key, func.count(), func.count().filter(MEASURED_HERE))
+    of_the_papers = of_the_papers.where(*result_filters([]), _OURS, ResultRow.algorithm.in_(_ALGORITHMS))
+    useful = {key: (own, every) for key, every, own in session.execute(of_the_papers.group_by(ResultRow.flow_key))}
+    first = sorted(rows, key=lambda key: (not rows[key].superseded, useful.get(key, (0, 0)), counts[key]), reverse=True)
+    return [rows[key] for key in first]
 
 
 def results_of(session: Session, flow: str) -> Sequence[ResultRow]:
@@ -51,9 +60,13 @@ def results_of(session: Session, flow: str) -> Sequence[ResultRow]:
     return session.scalars(select(ResultRow).where(*wanted).order_by(ResultRow.serial.desc()).limit(MOST_RESULTS)).all()
 
 
-def check_claims(session: Session, rows: Sequence[ResultRow], claims: Sequence[Claim] = CLAIMS) -> list[ClaimCheck]:
+def check_claims(
+    session: Session, rows: Sequence[ResultRow], claims: Sequence[Claim] = CLAIMS, part: Part | None = None
+) -> list[ClaimCheck]:
+    """`part` is where more results would be needed, if there are no `rows` to say so."""
     places = [(row, _place(row)) for row in rows]
-    return [_check(session, claim, places) for claim in claims]
+    part = Part(rows[0].device, rows[0].toolchain) if rows else part
+    return [_check(session, claim, places, part) for claim in claims]
 
 
 def figure(row: ResultRow, metric: str) -> float | None:
@@ -63,8 +76,6 @@ def figure(row: ResultRow, metric: str) -> float | None:
         if not (row.n_bits and row.latency_us and metrics.slices):
             return None
         return row.n_bits / row.latency_us / metrics.slices
-    if metric == "cycles_per_interval":
-        return metrics.cycles / metrics.interval if metrics.cycles and metrics.interval else None
     if metric == "fitting_dsps":
         return metrics.dsps if _digits_fit_one_dsp(row) else None
     return getattr(metrics if metric in METRICS else row, metric)
@@ -94,7 +105,7 @@ def _place(row: ResultRow) -> Place:
     return place
 
 
-def _check(session: Session, claim: Claim, places: list[tuple[ResultRow, Place]]) -> ClaimCheck:
+def _check(session: Session, claim: Claim, places: list[tuple[ResultRow, Place]], part: Part | None) -> ClaimCheck:
     own = [(row, place) for row, place in places if row.name in claim.algorithms and claim.covers(place)]
 
     def measure(metric: str) -> Points:
@@ -102,7 +113,9 @@ def _check(session: Session, claim: Claim, places: list[tuple[ResultRow, Place]]
             found = ((row, at, _routing_share(session, row)) for row, at in own if at["rows"] == UNFOLDED)
         else:
             found = ((row, at, figure(row, metric)) for row, at in own)
-        return Points(Point(at, value, (row.id,)) for row, at, value in found if value is not None)
+        return Points(
+            Point(at, value, (Figure(at, metric, value, row.id),)) for row, at, value in found if value is not None
+        )
 
     first = places[0][0] if places else None
     device, paper = first and known_device(first.device), paper_of(claim.algorithms[0]) or ""
@@ -112,10 +125,17 @@ def _check(session: Session, claim: Claim, places: list[tuple[ResultRow, Place]]
     else:
         status, reason, evidence = _judge(claim, measure)
     used = {job for item in evidence for job in item.jobs}
+    to_run = None
+    if status == NOT_MEASURED:
+        doubtful = {job for item in evidence if item.holds is None for job in item.jobs}
+        to_run = (
+            more_seeds([row for row, _ in own if row.id in doubtful]) if reason == _NOISY else command_for(claim, part)
+        )
     return ClaimCheck(
         claim=claim.id,
         paper=paper,
         text=claim.text,
+        cores=list(claim.algorithms),
         papers_part=PARTS[paper],
         device=first and first.device,
         tools=first and first.tools,
@@ -124,6 +144,8 @@ def _check(session: Session, claim: Claim, places: list[tuple[ResultRow, Place]]
         reason=reason,
         evidence=evidence,
         caveats=distinct(caveat for row, _ in own if row.id in used for caveat in row.caveat_list),
+        references=sum(row.reference for row, _ in own if row.id in used),
+        to_run=to_run,
     )
 
 
@@ -135,9 +157,10 @@ def _judge(claim: Claim, measure: Callable[[str], Points]) -> tuple[str, str | N
         return DOES_NOT_HOLD, None, evidence
     for test, items in by_test:
         if not items:
-            return NOT_MEASURED, f"No stored results give: {test.label}.", evidence
-        if 2 * sum(item.holds is None for item in items) >= len(items):
-            return NOT_MEASURED, "The difference is within placement noise.", evidence
+            lacking = f"It needs more results of {and_list(claim.algorithms)} for this test: {test.sentence}"
+            return NOT_MEASURED, lacking, evidence
+    if any(2 * sum(item.holds is None for item in items) >= len(items) for _, items in by_test):
+        return NOT_MEASURED, _NOISY, evidence
     return HOLDS, None, evidence
 
 
@@ -145,20 +168,13 @@ def _evidence(test: Test, point: Point) -> Evidence:
     margin = 1 + test.noise
     inside = test.lowest * margin <= point.value <= test.highest / margin
     near = test.lowest / margin <= point.value <= test.highest * margin
-    if test.lowest and test.highest < inf:
-        limits = f"{test.lowest:g} to {test.highest:g}"
-    else:
-        limits = f"at least {test.lowest:g}" if test.lowest else f"at most {test.highest:g}"
-    defaults = _defaults(point.at["algorithm"]) if "algorithm" in point.at else {}
-    shown = {
-        name: "all" if value == UNFOLDED else value for name, value in point.at.items() if defaults.get(name) != value
-    }
     return Evidence(
-        test=f"{test.label}: {limits}",
-        at=", ".join(str(value) if name == "algorithm" else f"{name} {value}" for name, value in shown.items()),
+        test=test.sentence,
+        at=place_text(point),
+        figures=figures_text(point),
         value=float(f"{point.value:.4g}"),
         holds=inside or (None if near else False),
-        jobs=list(dict.fromkeys(point.jobs)),
+        jobs=list(dict.fromkeys(one.job for one in point.figures)),
     )
 
 

@@ -1,3 +1,6 @@
+import re
+import shlex
+
 import pytest
 
 from montbench.jobs.basics.documents import load_document
@@ -30,7 +33,16 @@ def test_a_claim_holds_only_beyond_placement_noise(sqlite_site, two_bits_mhz, st
     (evidence,) = check.evidence
     assert (check.status, check.device, evidence.holds) == (status, "ecp5-85k", holds)
     assert (evidence.value, evidence.jobs) == (pytest.approx(100 / two_bits_mhz, abs=1e-3), [j.id for j in sweep.jobs])
-    assert statuses(sqlite_site, device="ecp5-25k")["csa-clock"].status == "not_measured"
+    assert (
+        evidence.figures
+        == f"csa (256 bits, version 1, merge=1): k=1 clocks at 100.0 MHz, and k=2 clocks at {two_bits_mhz}.0 MHz."
+    )
+    assert (check.to_run is not None) == (status == "not_measured")
+    elsewhere = statuses(sqlite_site, device="ecp5-25k")["csa-clock"]
+    assert elsewhere.status == "not_measured"
+    for command in filter(None, [check.to_run, elsewhere.to_run]):
+        sqlite_site.client.wait(sqlite_site.client.submit_sweep(shlex.split(command)[1]), timeout=60)
+    assert statuses(sqlite_site, device="ecp5-25k")["csa-clock"].evidence
 
 
 def test_the_suite_gives_evidence_on_every_claim_that_an_open_part_can_hold(sqlite_site):
@@ -46,3 +58,6 @@ def test_the_suite_gives_evidence_on_every_claim_that_an_open_part_can_hold(sqli
     }
     assert "needs that part" in checks["interleaved-atp"].reason
     assert [item.value for item in checks["llmonpro-wiring"].evidence] == [0.6]
+    assert checks["llmonpro-delay"].to_run == "montbench run san2021"
+    for item in (item for check in checks.values() for item in check.evidence):
+        assert not re.search(r"True|False|None|1000000|[{}]", f"{item.test} {item.at} {item.figures}")
