@@ -7,14 +7,16 @@ from typing import Annotated, Any
 
 import typer
 
+from ...client.reports import FORMATS_OF
 from ...jobs.basics import values
-from ...jobs.basics.problems import invalid
+from ...jobs.basics.problems import invalid, refused
 from ..options import Server
 from ..output import note
 from ..wiring import connected
 
 _FORMATS = ("md", "csv", "json", "tex", "bib", "html", "svg", "png", "pdf")
 _SPELLINGS = {"markdown": "md", "latex": "tex", "bibtex": "bib", "htm": "html"}
+_SWITCHES = ("literature", "standalone", "run_time")
 
 
 def report(
@@ -26,11 +28,21 @@ def report(
     output: Annotated[Path | None, typer.Option("--output", "-o", metavar="FILE", help="Else standard output.")] = None,
     format: Annotated[str | None, typer.Option(help=f"{', '.join(_FORMATS)}. By default, as FILE ends.")] = None,
     chart: Annotated[str, typer.Option(help="For a figure: pareto, or any metric, such as atp.")] = "pareto",
-    against: Annotated[str | None, typer.Option(help="The axis of a metric: k, version or n_bits.")] = None,
+    against: Annotated[
+        str | None, typer.Option(help="The axis of a --chart, such as k, n_bits or params.NAME.")
+    ] = None,
     sort: Annotated[
         str, typer.Option(help="What the rows are ranked by.", show_default="atp, or atp_interval for a fixed prime")
     ] = "atp",
-    top: Annotated[int, typer.Option(help="Rows for each part and width, except in csv and json.")] = 20,
+    top: Annotated[
+        int, typer.Option(help="The best rows of each group.", show_default="20; in csv and json, all")
+    ] = 20,
+    bold: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="NAME-OR-ID", help="The design or the job that gains are for.", show_default="your best design"
+        ),
+    ] = None,
     literature: Annotated[bool, typer.Option("--literature", help="Add published rows of the same widths.")] = False,
     standalone: Annotated[bool, typer.Option("--standalone", help="Make the LaTeX a whole document.")] = False,
     run_time: Annotated[
@@ -43,31 +55,50 @@ def report(
     kind = values.name("--format", _SPELLINGS.get(asked, asked), _FORMATS)
     if kind in ("png", "pdf") and not output and sys.stdout.isatty():
         raise invalid("--format", kind, "is not for a terminal; give --output")
-    query: dict[str, Any] = {"chart": chart, "against": against, "top": top}
-    # Unless an order is asked for, each group has its own measure.
-    if (source := context.get_parameter_source("sort")) and source.name != "DEFAULT":
-        query["sort"] = sort
-    if run_time:
-        query["run_time"] = True
-    query = _filters(filters or []) | query | {"literature": literature, "standalone": standalone}
+    options = {"chart": chart, "against": against, "sort": sort, "top": top, "bold": bold}
+    options |= {"literature": literature, "standalone": standalone, "run_time": run_time}
+    # A default is not sent: each group has its own measure, and a CSV file has every row.
+    typed = {name: value for name, value in options.items() if _was_typed(context, name)}
+    query = _query(filters or [], typed, kind)
     with connected(server, pages=True) as session:
         if not output:
             sys.stdout.buffer.writelines(session.client.report(kind, **query))
             return
         _write(output, session.client.report(kind, **query))
-        if kind == "tex" and not standalone:
+        if kind == "tex" and not query.pop("standalone", False):
             # Not the table's own name with .bib, which may well be the paper's bibliography.
             _write(output.with_name(f"{output.stem}-montbench.bib"), session.client.report("bib", **query))
 
 
-def _filters(pairs: list[str]) -> dict[str, Any]:
-    filters: dict[str, list[str]] = {}
+def _was_typed(context: typer.Context, name: str) -> bool:
+    source = context.get_parameter_source(name)
+    return source is not None and source.name != "DEFAULT"
+
+
+def _query(pairs: list[str], options: dict[str, Any], kind: str) -> dict[str, Any]:
+    """The filters with the options. An option may also be written as a filter, as it is in a URL."""
+    query: dict[str, Any] = {}
     for pair in pairs:
         name, _, value = pair.partition("=")
         if not name or not value:
             raise invalid("filter", pair, "is not of the form FIELD=VALUE")
-        filters.setdefault(name, []).append(value)
-    return filters
+        if name == "format":
+            raise invalid("filter", pair, "is no filter; give --format")
+        if name in options:
+            raise invalid("filter", pair, f"is also given as {_flag(name)}")
+        if name in _SWITCHES:
+            query[name] = values.boolean(name, value)
+        else:
+            query.setdefault(name, []).append(value)
+    query |= options
+    for name, formats in FORMATS_OF.items():
+        if query.get(name) and kind not in formats:
+            raise refused(name, f"{_flag(name)} has no effect on {kind}. It is for {', '.join(formats)}.")
+    return query
+
+
+def _flag(name: str) -> str:
+    return "source=" if name == "source" else f"--{name.replace('_', '-')}"
 
 
 def _write(path: Path, pieces: Iterator[bytes]) -> None:

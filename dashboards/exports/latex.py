@@ -1,9 +1,8 @@
 """A comparison for a paper, with the columns of table 1 of Li and others, and its bibliography."""
 
-import re
-import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
 from ...hdl.operations.product import PRODUCT
@@ -11,31 +10,34 @@ from ...jobs.api.answers import Job
 from ...jobs.api.tables import figure_text
 from ...jobs.basics.caveats import POWER_KINDS
 from ...jobs.catalogue.devices import known_device
-from ...jobs.literature.published import OWN, Published
+from ...jobs.literature.published import OWN
 from ...jobs.literature.references import paper_of, references
+from ...jobs.metrics.registry import rests_on
 from ...service.results.primes import in_full, short_name
-from ...service.results.rankings import BY_INTERVAL, BY_LATENCY
+from ...service.results.rankings import BY_INTERVAL
 from ..arithmetic import RUN_TIME, r_text, result_text
-from ..labels import atp_rule, remarks_on, setting_of
-from .blocks import Block, heading_of
+from ..labels import atp_rule, setting_of, title_of
+from .blocks import Block, Gain, notes_on
+from .quoted import WORKED_OUT, Quoted
+from .report import Report
+from .tex_text import cite_key, escaped, formula
 
-_SPECIAL = {
-    **{letter: "\\" + letter for letter in "&%$#_{}"},
-    **{"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "|": r"\textbar{}"},
-    **{"<": r"\textless{}", ">": r"\textgreater{}", '"': "''", "[": "{[}", "]": "{]}", "*": "{*}", "`": "'"},
-    **{"\u00d7": r"$\times$", "\u00b5": r"$\mu$", "\u0131": r"{\i}", "\u00df": r"{\ss}", "\u00f8": r"{\o}"},
-    "\u00b1": r"$\pm$",
+_TIME = {
+    **{"cycles": "Cycles", "interval": "Interval", "period_ns": "Period", "latency_us": "Latency"},
+    "throughput_mbps": "Mb/s",
 }
-_ACCENTS = dict(zip("\u0300\u0301\u0302\u0303\u0307\u0308\u030c\u0306\u030a\u0327", "`'^~.\"vurc", strict=True))
-_TIME = {"cycles": "Cycles", "interval": "Interval", "period_ns": "Period", "latency_us": "Latency"}
-_AREA = {"luts": "LUT", "ffs": "FF", "dsps": "DSP", "brams": "BRAM", "slices": "Slice", "sec": "Total"}
+_AREA = {
+    **{"luts": "LUT", "ffs": "FF", "dsps": "DSP", "brams": "BRAM", "slices": "Slice"},
+    **{"logic_elements": "LE", "sec": "Total"},
+}
 _COST = {"atp": "ATP", BY_INTERVAL: "ATP by interval"}
+_TITLES = _TIME | _AREA | _COST
 _UNITS = {"period_ns": "(ns)", "latency_us": r"($\mu$s)", **dict.fromkeys(_COST, r"(area $\times$ ms)")}
 _LEADING = ("Work", "Platform", "R", "Result")
 _DOCUMENT = r"""\begin{filecontents*}[overwrite]{\jobname.bib}
 %s\end{filecontents*}
 \documentclass{article}
-\usepackage[a4paper,margin=15mm]{geometry}
+\usepackage[paperwidth=210mm,paperheight=%dmm,margin=15mm]{geometry}
 \usepackage{booktabs,graphicx}
 \begin{document}
 %s\clearpage
@@ -43,27 +45,9 @@ _DOCUMENT = r"""\begin{filecontents*}[overwrite]{\jobname.bib}
 \bibliography{\jobname}
 \end{document}
 """
-_STAGES = {"post_route": "after routing", "hls_estimate": "an HLS estimate"}
-
-
-def escaped(text: str) -> str:
-    """Text for LaTeX. What pdfLaTeX has no glyph for is given by its code point."""
-    return "".join(map(_letter, unicodedata.normalize("NFC", " ".join(text.split()))))
-
-
-def _formula(text: str) -> str:
-    """Our own words on arithmetic, with their powers raised and their minus signs long."""
-    raised = re.sub(r"\\textasciicircum\{\}(\w+)", r"\\textsuperscript{\1}", escaped(text))
-    return re.sub(r"(?:^|(?<= ))-", "$-$", raised)
-
-
-def _letter(letter: str) -> str:
-    if letter in _SPECIAL or letter.isascii():
-        return _SPECIAL.get(letter, letter)
-    base, *marks = unicodedata.normalize("NFD", letter)
-    if base.isascii() and base.isalpha() and len(marks) == 1 and marks[0] in _ACCENTS:
-        return f"{{\\{_ACCENTS[marks[0]]}{{{base}}}}}"
-    return f"{{[}}U+{ord(letter):04X}{{]}}"
+# In millimetres: an A4 page and the longest that TeX can make, a row, and the margins with the caption.
+_A4, _LONGEST_PAGE, _ROW, _AROUND = 297, 5000, 3.4, 50
+_LETTERS_IN_A_LINE = 140
 
 
 class _Section(NamedTuple):
@@ -84,26 +68,20 @@ class _Section(NamedTuple):
 
 @dataclass
 class Comparison:
-    blocks: Sequence[Block]
-    published: Sequence[Published]
+    report: Report
     # Footnotes and cited keys, in the order of their first use.
     _notes: dict[str, str] = field(default_factory=dict)
     _cited: dict[str, None] = field(default_factory=dict)
 
-    @property
-    def _columns(self) -> list[str]:
-        """The figures of a row. The interval is among them only where some group is ranked by it."""
-        pipelines = any(block.group.measure == BY_INTERVAL for block in self.blocks)
-        return [name for name in _TIME | _AREA | _COST if pipelines or name not in ("interval", BY_INTERVAL)]
-
     def table(self) -> str:
         head, rows = self._head(), list(self._rows())
         notes = [f"\\textsuperscript{{{mark}}}~{escaped(text)}" for text, mark in self._notes.items()]
-        notes += [escaped(broken.sentence) for block in self.blocks for broken in block.broken]
+        notes += [escaped(broken.sentence) for block in self.report.blocks for broken in block.broken]
         lines = [
             "% Needs \\usepackage{booktabs,graphicx}.",
+            *(f"% {escaped(text)}" for text in self.report.left_out),
             r"\begin{table*}",
-            rf"\caption{{{_formula(self._caption())}}}\label{{tab:montbench}}\smallskip",
+            rf"\caption{{{self._caption()}}}\label{{tab:montbench}}\smallskip",
             r"\centering\footnotesize\setlength{\tabcolsep}{4pt}",
             r"\resizebox{\ifdim\width>\textwidth\textwidth\else\width\fi}{!}{%",
             *(*head, *rows, r"\bottomrule", r"\end{tabular}}"),
@@ -111,143 +89,166 @@ class Comparison:
         ]
         return "\n".join(lines)
 
-    def _caption(self) -> str:
-        primes = list(dict.fromkeys(block.group.prime for block in self.blocks if block.group.prime))
-        if not primes:
-            return f"{heading_of(self.blocks)}."
-        measures = dict.fromkeys(_COST[block.group.measure] for block in self.blocks if block.group.prime)
-        built = f"Cores that are built for {'; '.join(map(in_full, primes))} are compared by {' or '.join(measures)}."
-        return f"{heading_of(self.blocks)}. {built}"
-
-    def _head(self) -> list[str]:
-        columns = self._columns
-        jobs = [job for block in self.blocks for job in (*block.jobs, *block.beside)]
-        loads = any(job.core and job.core.includes_loading for job in jobs)
-        transfers = "with loading only where that is marked" if loads else "without loading or unloading"
-        rules = dict.fromkeys(f"On {b.group.best.device}: {atp_rule(b.group.best.device)}" for b in self.blocks)
-        area = " ".join(["Ours is the core alone, with the storage of its operands unless marked.", *rules])
-        notes = {
-            "cycles": f"Ours are from start to done of one operation: not the interval, and {transfers}.",
-            "interval": "Clocks from the start of one operation to that of the next.",
-            "sec": area.replace("SEC", "total"),
-            BY_INTERVAL: "Total \u00d7 interval in ms: the measure of a pipeline.",
-        }
-        titles = [(_TIME | _AREA | _COST)[name] + self._mark(*filter(None, [notes.get(name)])) for name in columns]
-        gain = "How much lower the ATP of the bold row is" + (
-            ", by interval where the modulus is fixed." if BY_INTERVAL in columns else "."
-        )
-        gain += " Figures of different families do not compare, and have no gain."
-        times, first = sum(name in _TIME for name in columns), len(_LEADING) + 1
-        middle = first + times
-        spans = [rf"\multicolumn{{{times}}}{{c}}{{Time}}", rf"\multicolumn{{{len(_AREA)}}}{{c}}{{Area}}"]
-        return [
-            rf"\begin{{tabular}}{{@{{}}{'l' * len(_LEADING)}{'r' * (len(columns) + 1)}@{{}}}}",
-            r"\toprule",
-            _row([*[""] * len(_LEADING), *spans]),
-            rf"\cmidrule(lr){{{first}-{middle - 1}}} \cmidrule(lr){{{middle}-{middle + len(_AREA) - 1}}}",
-            _row([*_LEADING, *titles, "Gain" + self._mark(gain)]),
-            _row([*[""] * len(_LEADING), *(_UNITS.get(name, "") for name in columns), r"(\%)"]),
-        ]
-
     def bibliography(self) -> str:
         self.table()
         return "".join(map(_entry, self._cited))
 
     def document(self) -> str:
-        return _DOCUMENT % (self.bibliography(), self.table())
+        """LaTeX cuts off a table that is longer than its page, so the page grows with it."""
+        table = self.table()
+        lines = table.count("\\\\\n") + table.count(r"\midrule") + sum(map(len, self._notes)) / _LETTERS_IN_A_LINE
+        return _DOCUMENT % (self.bibliography(), min(_LONGEST_PAGE, max(_A4, _AROUND + _ROW * lines)), table)
+
+    @cached_property
+    def _columns(self) -> list[str]:
+        """The figures of a row: the usual ones, those that the rows are ranked by, and those that only papers give."""
+        blocks, quoted = self.report.blocks, [one.figures for one in self.report.quoted]
+        pipelines = any(block.group.measure == BY_INTERVAL for block in blocks)
+        needed = {
+            **dict.fromkeys(("interval", BY_INTERVAL), pipelines),
+            "logic_elements": any("logic_elements" in figures for figures in quoted),
+            "throughput_mbps": any("throughput_mbps" in figures for figures in quoted),
+        }
+        # The period stands for fmax.
+        ranked_by = dict.fromkeys(block.ranked_by for block in blocks if block.ranked_by != "fmax_mhz")
+        usual = [name for name in _TITLES if needed.get(name, True) or name in ranked_by]
+        return [*usual, *(name for name in ranked_by if name not in _TITLES)]
+
+    @cached_property
+    def _only_base(self) -> str | None:
+        """What every gain means, if they all mean the same."""
+        meanings = self.report.gain_meanings
+        return meanings[0] if len(meanings) == 1 else None
+
+    def _caption(self) -> str:
+        blocks = self.report.blocks
+        sentences = [f"{self.report.heading}."]
+        if primes := list(dict.fromkeys(block.group.prime for block in blocks if block.group.prime)):
+            measures = " or ".join(dict.fromkeys(_COST[block.group.measure] for block in blocks if block.group.prime))
+            sentences.append(f"Cores that are built for {'; '.join(map(in_full, primes))} are compared by {measures}.")
+        return " ".join([*map(formula, sentences), *map(escaped, self.report.scope)])
+
+    def _head(self) -> list[str]:
+        columns, blocks = self._columns, self.report.blocks
+        jobs = [job for block in blocks for job in (*block.jobs, *block.beside)]
+        loads = any(job.core and job.core.includes_loading for job in jobs)
+        transfers = "with loading only where that is marked" if loads else "without loading or unloading"
+        rules = dict.fromkeys(f"On {b.group.best.device}: {atp_rule(b.group.best.device)}" for b in blocks)
+        area = "Unless a row is marked, its area is that of the core alone, with the storage of its operands."
+        notes = {
+            "cycles": f"Unless marked, from start to done of one operation: not the interval, and {transfers}.",
+            "interval": "Clocks from the start of one operation to that of the next.",
+            "logic_elements": "Logic elements, where a source counts those.",
+            "sec": " ".join([area, *rules]).replace("SEC", "total"),
+            BY_INTERVAL: "Total \u00d7 interval in ms: the measure of a pipeline.",
+        }
+        titles = [(_TITLES.get(name) or escaped(title_of(name))) + self._mark(notes.get(name)) for name in columns]
+        gain = self._only_base or "How much lower the ATP of a bold row is; the mark beside a gain says which."
+        if not self.report.gain_meanings:
+            gain = "No row has figures that compare with those of a bold row."
+        elif self.report.quoted:
+            gain += " A published row has one only if it is for the same family, and gives an area and a time."
+        times, areas = (sum(name in some for name in columns) for some in (_TIME, _AREA))
+        first = len(_LEADING) + 1
+        middle = first + times
+        spans = [rf"\multicolumn{{{times}}}{{c}}{{Time}}", rf"\multicolumn{{{areas}}}{{c}}{{Area}}"]
+        return [
+            rf"\begin{{tabular}}{{@{{}}{'l' * len(_LEADING)}{'r' * (len(columns) + 1)}@{{}}}}",
+            r"\toprule",
+            _row([*[""] * len(_LEADING), *spans]),
+            rf"\cmidrule(lr){{{first}-{middle - 1}}} \cmidrule(lr){{{middle}-{middle + areas - 1}}}",
+            _row([*_LEADING, *titles, "Gain" + self._mark(gain)]),
+            _row([*[""] * len(_LEADING), *(_UNITS.get(name, "") for name in columns), r"(\%)"]),
+        ]
 
     def _rows(self) -> Iterator[str]:
         sections: dict[_Section, list[Block]] = {}
-        for block in self.blocks:
+        for block in self.report.blocks:
             best = block.group.best
             sections.setdefault(_Section(best.n_bits or 0, best.operation, block.group.prime), []).append(block)
         some_fixed = any(section.prime for section in sections)
         for section in sorted(sections, key=lambda one: (one.operation != PRODUCT.name, one.n_bits, -(one.prime or 0))):
             blocks = sections[section]
             yield from self._heading(section.title(some_fixed))
-            if printed := [row for row in self.published if blocks[0].computes_as(row)]:
+            if printed := [one for one in self.report.quoted if blocks[0].computes_as(one.row)]:
                 yield r"\midrule"
-                yield from (self._published_row(row, blocks) for row in printed)
+                yield from map(self._published_row, printed)
             for block in blocks:
                 yield r"\midrule"
-                yield from (self._own_row(job, block) for job in block.jobs)
+                yield from (self._result_row(job, block) for job in block.jobs)
                 if block.beside:
                     yield r"\addlinespace"
-                    yield from (self._own_row(job, block, run_time=True) for job in block.beside)
+                    yield from (self._result_row(job, block, run_time=True) for job in block.beside)
 
     def _heading(self, title: str) -> list[str]:
         return [r"\midrule", rf"\multicolumn{{{len(_LEADING) + len(self._columns) + 1}}}{{c}}{{{escaped(title)}}} \\"]
 
-    def _own_row(self, job: Job, block: Block, run_time: bool = False) -> str:
-        best, m = block.group.best, job.metrics
+    def _result_row(self, job: Job, block: Block, run_time: bool = False) -> str:
+        best = block.group.best
         device = known_device(best.device)
         part = f"{device.part}, speed grade {device.speed or 'as made'}" if device else best.device
-        more = f" The {len(block.jobs)} best of {block.group.count} results." if block.left_out and not run_time else ""
-        platform = escaped(best.device) + self._mark(f"{part}: {block.group.flow}.{more}")
-        figures = m.model_dump() | {"period_ns": m.fmax_mhz and 1000 / m.fmax_mhz}
-        reasons = job.unknown | {"period_ns": job.unknown.get("fmax_mhz", "")}
-        cells = [
-            figure_text(name, figures[name]) if figures[name] is not None else "--" + self._mark(reasons[name])
-            for name in self._columns
-        ]
+        about = f"{part}: {block.group.flow}. {'' if run_time else block.extent}".strip()
         kind = f" (run-time p, {job.spec.n_bits} bits)" if run_time else ""
         name = escaped(f"{job.spec.name} {setting_of(job)}{kind}")
-        is_reference = job is block.reference
-        of_power = {caveat.message for caveat in job.caveats if caveat.kind in POWER_KINDS.values()}
-        remarks = [text for word, text in remarks_on(job) if not (word.endswith("board") or text in of_power)]
-        marks = self._mark(*([RUN_TIME] if run_time else []), *remarks)
-        paper = paper_of(job.spec.algorithm)
-        work = (rf"\textbf{{{name}}}" if is_reference else name) + marks
-        if paper:
+        shows_power = rests_on(block.ranked_by) & {"cycle_energy_pj", "static_mw"}
+        of_power = {c.message for c in job.caveats if c.kind in POWER_KINDS.values() and not shows_power}
+        remarks = [text for word, text in notes_on(job) if not (word.endswith("board") or text in of_power)]
+        work = (rf"\textbf{{{name}}}" if job is block.bold else name) + self._mark(run_time and RUN_TIME, *remarks)
+        if paper := paper_of(job.spec.algorithm):
             work += f", after {self._cite(paper)}"
-        gain = "" if is_reference else _gain(None if run_time else block.gain_over(block.score(job)))
-        return _row([work, platform, _formula(r_text(job.core)), _formula(result_text(job.core)), *cells, gain])
+        platform = escaped(best.device) + self._mark(about)
+        cells = [self._figure(job, name) for name in self._columns]
+        gain = "" if job is block.bold else self._gain(None if run_time else block.gain_over(job))
+        return _row([work, platform, formula(r_text(job.core)), formula(result_text(job.core)), *cells, gain])
 
-    def _published_row(self, row: Published, blocks: Sequence[Block]) -> str:
-        figures = row.model_dump() | {"period_ns": row.period_ns or (row.fmax_mhz and round(1000 / row.fmax_mhz, 2))}
-        cells = {name: "--" if figures.get(name) is None else f"{figures[name]:.10g}" for name in self._columns}
-        if row.slices_estimated:
-            cells["slices"] += self._mark("Estimated from the LUTs.")
-        quoted = row.work != OWN and row.work not in references() and not row.added_by
-        cited = f"{escaped(row.work)}, in {self._cite(row.source)}" if quoted else self._cite(row.key)
-        setting = f"{row.algorithm or ''} {row.setting}"
-        stage = _STAGES.get(row.stage, "at a stage that is not stated")
-        origin = f"As published, {stage}; its speed grade, weights and what its area includes may differ from ours."
-        doubt = ["The source's own figures disagree here."] if "CHECK" in (row.note or "") else []
-        interval = ["Its cycles are the interval between products."] if "interval" in (row.note or "") else []
-        alike = next(
-            (block for block in blocks if block.group.measure == BY_LATENCY and block.shares_family(row)), None
-        )
-        work = f"{cited} {escaped(setting)}".strip() + self._mark(origin, *doubt, *interval)
-        return _row(
-            [
-                work,
-                escaped(row.device or "--"),
-                "",
-                "",
-                *cells.values(),
-                _gain(alike.gain_over(row.atp) if alike else None),
-            ]
-        )
+    def _figure(self, job: Job, name: str) -> str:
+        if name == "logic_elements":
+            return ""
+        metric = "fmax_mhz" if name == "period_ns" else name
+        if (value := getattr(job.metrics, metric)) is None:
+            return "--" + self._mark(job.unknown.get(metric))
+        return figure_text(name, 1000 / value if name == "period_ns" else value)
 
-    def _mark(self, *texts: str) -> str:
-        for text in texts:
+    def _published_row(self, quoted: Quoted) -> str:
+        row = quoted.row
+        cited = self._cite(row.key) if row.key in references() or row.added_by else self._cite(row.source)
+        if row.key not in references():
+            # Without an entry, a citation prints only a question mark.
+            cited = f"{escaped(row.key)}{'' if row.work == OWN or row.added_by else ', in'} {cited}"
+        origin = (
+            f"As published, {row.stage_text}; its speed grade, its weights, and what its area and cycles include may "
+            "differ from those of the rows below."
+        )
+        setting = escaped(f"{row.algorithm or ''} {row.setting}")
+        work = f"{cited} {setting}".strip() + self._mark(origin, *quoted.doubts, *quoted.warnings)
+        cells = [
+            (quoted.text(name) or "--")
+            + self._mark(
+                name in quoted.worked_out and WORKED_OUT,
+                name == "slices" and bool(row.slices_estimated) and "Estimated from the LUTs.",
+            )
+            for name in self._columns
+        ]
+        return _row([work, escaped(row.device) if row.device else "--", "", "", *cells, self._gain(quoted.gain)])
+
+    def _gain(self, gain: Gain | None) -> str:
+        return f"${gain.text}$" + self._mark(not self._only_base and gain.meaning) if gain else "--"
+
+    def _mark(self, *texts: str | bool | None) -> str:
+        """The marks of those of these footnotes that have a text."""
+        notes = list(dict.fromkeys(text for text in texts if text and isinstance(text, str)))
+        for text in notes:
             count = len(self._notes)
             self._notes.setdefault(text, chr(ord("a") + count % 26) * (1 + count // 26))
-        return rf"\textsuperscript{{{','.join(self._notes[text] for text in texts)}}}" if texts else ""
+        return rf"\textsuperscript{{{','.join(self._notes[text] for text in notes)}}}" if notes else ""
 
-    def _cite(self, key: str) -> str:
-        key = re.sub(r"[^A-Za-z0-9:._-]+", "-", key).strip("-") or "unnamed"
-        self._cited[key] = None
+    def _cite(self, source: str) -> str:
+        self._cited[key := cite_key(source)] = None
         return rf"\cite{{{key}}}"
 
 
 def _row(cells: list[str]) -> str:
     return " & ".join(cells) + r" \\"
-
-
-def _gain(percent: float | None) -> str:
-    return "--" if percent is None else f"${percent:.1f}$"
 
 
 def _entry(key: str) -> str:

@@ -12,7 +12,8 @@ from sqlalchemy import select
 from montbench.client import ApiError
 from montbench.dashboards.charts.results import against
 from montbench.dashboards.exports.blocks import Block
-from montbench.dashboards.exports.latex import Comparison, escaped
+from montbench.dashboards.exports.quoted import quote
+from montbench.dashboards.exports.tex_text import escaped
 from montbench.jobs.literature.published import shipped
 from montbench.service.results.rankings import Group
 from montbench.service.results.tables import ResultRow
@@ -49,8 +50,8 @@ def test_markdown_keeps_groups_apart_and_text_as_text(full):
     assert re.findall("^## (.*)", text, re.M) == [
         *("256-bit products on ecp5-85k", "256-bit exponentiations on ecp5-85k", "Published figures")
     ]
-    assert r"| \<b\>=1+1 \& 50%\_x |" in text
-    assert "6 more results are not listed." in text
+    assert r"| **\<b\>=1+1 \& 50%\_x** |" in text
+    assert "The 2 best of 8 results by ATP." in text
 
 
 def test_the_latex_compiles_with_its_citations(full, tmp_path):
@@ -60,7 +61,7 @@ def test_the_latex_compiles_with_its_citations(full, tmp_path):
     text = run(tmp_path, "pdftotext", "-layout", "paper.pdf", "-")
 
     # The added row has no entry until its owner writes one.
-    assert set(re.findall("Citation `(.*?)'", log)) == {"b-1-1-50-_x"}
+    assert set(re.findall("Citation `(.*?)'", log)) == {"b-1+1-50-_x"}
     assert "<b>=1+1 & 50%" in text
     for words in (
         "speed grade 6",
@@ -71,19 +72,18 @@ def test_the_latex_compiles_with_its_citations(full, tmp_path):
     ):
         assert words in " ".join(text.split())
     second = min(job.metrics.atp for job in full.sweep.jobs if job.spec.n_bits == 256)
-    assert f" {100 * (1 - full.own.metrics.atp / second):.1f}\n" in text
+    assert f" {100 * (1 - full.own.metrics.atp / second):.1f}" in text
 
 
 def test_a_gain_over_a_published_row_needs_the_same_family(full):
-    published = [row for row in shipped() if row.work == "Wu2022" and row.n_bits == 256]
+    (published,) = [row for row in shipped() if row.work == "Wu2022" and row.n_bits == 256]
 
     def gain(device):
         best = ResultRow(device=device, n_bits=256, operation="product", origin="measured", tools="vivado", method=1)
-        table = Comparison([Block(Group("key", 1, 1, best), [full.own])], published).table()
-        return re.search(r"Wu2022.* & (\S+) \\\\", table)[1]
+        return quote(published, [Block(Group("key", 1, 1, best), [full.own], full.own)]).gain
 
-    assert gain("ecp5-85k") == "--"
-    assert gain("xc7v585t") == f"${100 * (1 - full.own.metrics.atp / 0.336):.1f}$"
+    assert gain("ecp5-85k") is None
+    assert gain("xc7v585t").percent == pytest.approx(100 * (1 - full.own.metrics.atp / 0.336))
 
 
 @pytest.mark.parametrize("kind", ["tex", "md"])

@@ -30,3 +30,16 @@ def test_rows_and_results_of_a_fixed_prime_keep_to_themselves(sqlite_site, tmp_p
     assert shown("/api/v1/report", format="md", literature=True, name="fixed-core") == {"for-p256", "fixed-core"}
     kyber = site.http.get("/literature?modulus=kyber").raise_for_status().text
     assert kyber.index("<h3>Product") < kyber.index("L-DSP") < kyber.index("<h3>Reduction") < kyber.index("bitwise")
+
+
+def test_a_corrected_file_replaces_its_rows_and_no_others(sqlite_site, tmp_path):
+    def add(*rows, replace=False):
+        (tmp_path / "a.csv").write_text("\n".join(["source,n_bits,device,atp", *rows]))
+        added = sqlite_site.client.add_published(tmp_path / "a.csv", replace=replace)
+        stored = {f"{r.source},{r.n_bits},{r.device},{r.atp:g}" for r in sqlite_site.client.published() if r.added_by}
+        return (added.added, added.known, added.replaced, added.kept), stored
+
+    first = {"a,256,ECP5,1", "a,256,Artix-7,2", "a,512,ECP5,3", "b,256,ECP5,4"}
+    assert add(*first) == ((4, 0, 0, 0), first)
+    assert add("a,256,ECP5,9", "a,512,ECP5,3") == ((1, 1, 1, 1), first - {"a,256,ECP5,1"} | {"a,256,ECP5,9"})
+    assert add("a,384,ECP5,9", replace=True) == ((1, 0, 3, 0), {"a,384,ECP5,9", "b,256,ECP5,4"})
