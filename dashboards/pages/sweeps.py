@@ -9,7 +9,7 @@ from fastapi import Request, Response
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from ...jobs.api.answers import JobVerdict
+from ...jobs.api.answers import JobVerdict, Sweep
 from ...jobs.basics.caveats import Caveat
 from ...jobs.spec.job import JobSpec
 from ...jobs.stages.state import QUEUED, RUNNING, UNFINISHED
@@ -24,7 +24,6 @@ from ...service.queue.waiting import WaitingReasons
 from ...service.results.job_view import job_view
 from ...service.results.pools import state_of
 from ...service.results.tables import ResultRow
-from ...service.submissions.cautions import fleet_warnings, needs_of
 from ..rendering import page_router, render
 from ..sweep_form import form_choices
 from .run_lists import list_of_sweeps
@@ -78,7 +77,7 @@ def sweep_page(service: ServiceDep, request: Request, sweep_id: str, page: int =
         query = select(JobRow, ResultRow).outerjoin(ResultRow, ResultRow.serial == JobRow.serial).where(own)
         rows = session.execute(query.order_by(JobRow.serial).limit(_PAGE).offset((page - 1) * _PAGE))
         cells = _cells(session, [(job, result) for job, result in rows])
-        waiting = _waiting(session, service, sweep_id)
+        waiting = _waiting(session, service, sweep)
         # Nothing says how long a job will wait for a worker that is not there.
         left_s = None if waiting else seconds_left(session, sweep_id, sweep.counts[QUEUED] + sweep.counts[RUNNING])
         added = session.scalars(select(CheckRow.added_sweeps).where(CheckRow.sweep_id == sweep_id)).all()
@@ -102,11 +101,10 @@ def sweep_page(service: ServiceDep, request: Request, sweep_id: str, page: int =
     )
 
 
-def _waiting(session: Session, service: Service, sweep_id: str) -> list[str]:
+def _waiting(session: Session, service: Service, sweep: Sweep) -> list[str]:
     """What the sweep's jobs wait for, or will: a board is needed only at the end."""
-    warnings = fleet_warnings(session, service, needs_of(session, sweep_id))
-    ahead = [warning.message.removeprefix(f"{warning.field}: ") for warning in warnings]
-    unfinished = JOBS.where(JobRow.sweep_id == sweep_id, JobRow.finished_at.is_(None))
+    ahead = [warning.message.removeprefix(f"{warning.field}: ") for warning in sweep.warnings]
+    unfinished = JOBS.where(JobRow.sweep_id == sweep.id, JobRow.finished_at.is_(None))
     sampled = session.scalars(unfinished.order_by(JobRow.serial.desc()).limit(_SAMPLED)).all()
     reasons = dict.fromkeys(filter(None, map(WaitingReasons(session, service), sampled)))
     return [*ahead, *(reason for reason in reasons if not any(reason.rstrip(".") in said for said in ahead))]

@@ -25,7 +25,6 @@ ALL_SET_ASIDE = "Every board that suits is set aside"
 
 Item = TypeVar("Item")
 _STATUS = "`queued`, `running`, `succeeded`, `failed` or `cancelled`."
-_WARNINGS = "Parts and boards that no online worker has, and fields that have no effect or may be misread."
 _STAGES = ", ".join(f"`{name}`" for name in STAGES)
 
 
@@ -191,7 +190,9 @@ class Sweep(BaseModel):
     jobs: list[Job] = Field(description="Empty in lists, and with `jobs=false`.")
     skipped: list[Skipped]
     verdict: RunVerdict | None = Field(default=None, description="Null unless it is a check's or a schedule's.")
-    warnings: list[Problem] = Field(default=[], description=f"Only in the answer to its submission. {_WARNINGS}")
+    warnings: list[Problem] = Field(
+        default=[], description="Parts and boards that it needs, and that no online worker has. Empty in lists."
+    )
     submitter: str
     created_at: datetime
 
@@ -205,7 +206,9 @@ class SweepPreview(BaseModel):
     cached: int = 0
     too_large: int = Field(default=0, description="These plainly do not fit, and need no tool.")
     skipped: list[Skipped]
-    warnings: list[Problem] = Field(default=[], description=_WARNINGS)
+    warnings: list[Problem] = Field(
+        default=[], description="Those of a sweep, and fields that have no effect or may be misread."
+    )
     titles: list[str] = Field(default=[], description="Its first 12 jobs, in words.")
 
 

@@ -8,7 +8,7 @@ from sqlalchemy.orm import Session
 
 from ...jobs.api.answers import Job, Page, Sweep
 from ...jobs.spec.job import PARAMS
-from ...jobs.stages.state import CANCELLED, FAILED, QUEUED, RUNNING, STATUSES, SUCCEEDED
+from ...jobs.stages.state import CANCELLED, FAILED, QUEUED, RUNNING, STATUSES, SUCCEEDED, UNFINISHED
 from ..context import Service
 from ..database.tables import JOBS, JobRow, SweepRow, moment
 from ..errors import NotFoundError, existing
@@ -20,6 +20,7 @@ from ..results.job_view import job_view
 from ..results.pools import Pools
 from ..results.tables import ResultRow
 from .searching import DOES_NOT_FIT, Condition
+from .unmet_needs import fleet_warnings, needs_of
 from .verdicts import job_verdicts, run_verdict
 
 
@@ -69,7 +70,10 @@ def get_sweep(service: Service, sweep_id: str, with_jobs: bool) -> Sweep:
         row = existing(session.scalar(select(SweepRow).where(SweepRow.id == sweep_id)), f"sweep {sweep_id}")
         query = JOBS.where(JobRow.sweep_id == sweep_id).order_by(JobRow.serial)
         jobs = job_views(session, service, session.scalars(query).all()) if with_jobs else []
-        return _sweep_view(session, row, jobs)
+        sweep = _sweep_view(session, row, jobs)
+        if sweep.status in UNFINISHED:
+            sweep.warnings = fleet_warnings(session, service, needs_of(session, sweep_id))
+        return sweep
 
 
 def list_sweeps(service: Service, paging: Paging, filters: Sequence[Condition] = ()) -> Page[Sweep]:

@@ -4,15 +4,17 @@ from collections import Counter
 from contextlib import suppress
 
 from ...jobs.api.answers import SweepPreview
+from ...jobs.basics.problems import Problem
+from ...jobs.catalogue.moduli import decimal_hint
 from ...jobs.spec.job import JobSpec
 from ...jobs.spec.sweep import SweepPlan
 from ...jobs.stages.state import UNFINISHED
+from ..browsing.unmet_needs import Need, fleet_warnings
 from ..context import Service
 from ..database.tables import JobRow
 from . import intake
-from .cautions import Need, fleet_warnings, plan_warnings
 
-_MOST_TITLES = 12
+_MOST_TITLES, _MOST_WARNINGS = 12, 20
 
 
 class _UndoError(Exception):
@@ -28,9 +30,19 @@ def preview(service: Service, plan: SweepPlan, submitter: str) -> SweepPreview:
         needs += [(job.device, job.toolchain, job.board) for job in submission.jobs if job.status in UNFINISHED]
         raise _UndoError
     with service.database.read() as session:
-        warnings = [*plan_warnings(plan), *fleet_warnings(session, service, needs)]
+        warnings = [*_misleading(plan), *fleet_warnings(session, service, needs)]
     titles = [_title(spec) for spec in plan.jobs[:_MOST_TITLES]]
     return SweepPreview(jobs=len(plan.jobs), skipped=plan.skipped, warnings=warnings, titles=titles, **states)
+
+
+def _misleading(plan: SweepPlan) -> list[Problem]:
+    """What is allowed, but may not do what its author meant."""
+    unused = [
+        Problem(field=field, message=f"{field}: this has no effect on any of these jobs.") for field in plan.unused
+    ]
+    hints = {modulus: decimal_hint(modulus) for modulus in dict.fromkeys(spec.modulus for spec in plan.jobs)}
+    misread = [Problem(field="modulus", value=one, message=f"modulus: {hint}") for one, hint in hints.items() if hint]
+    return [*unused, *misread][:_MOST_WARNINGS]
 
 
 def _title(spec: JobSpec) -> str:

@@ -16,7 +16,6 @@ from ..context import ServiceDep
 from ..database.tables import JobRow
 from ..errors import ConflictError
 from . import control, intake, schemas
-from .cautions import fleet_warnings, needs_of, plan_warnings
 from .keys import Key
 from .preview import preview
 
@@ -47,10 +46,7 @@ def submit_sweep(
     plan = expand_sweep(load_document(body), service.settings.max_sweep_points)
     sweep_id = intake.submit(service, intake.prepare(service, plan, caller.name), True, key)
     response.headers["Location"] = f"{API}/sweeps/{sweep_id}"
-    sweep = get_sweep(service, sweep_id, jobs)
-    with service.database.read() as session:
-        sweep.warnings = [*plan_warnings(plan), *fleet_warnings(session, service, needs_of(session, sweep_id))]
-    return sweep
+    return get_sweep(service, sweep_id, jobs)
 
 
 @router.post("/sweeps/preview", tags=["sweeps"], openapi_extra=schemas.sweep_body())

@@ -1,4 +1,4 @@
-"""What a submitter should know of a sweep that is not refused: what it will wait for, and what of it has no effect."""
+"""Warns of the parts and boards that a sweep will wait for, since no online worker has them."""
 
 from collections.abc import Iterator, Sequence
 
@@ -8,8 +8,6 @@ from sqlalchemy.orm import Session
 from ...jobs.api.protocol import WorkerInfo
 from ...jobs.basics.problems import Problem
 from ...jobs.catalogue.devices import known_device
-from ...jobs.catalogue.moduli import decimal_hint
-from ...jobs.spec.sweep import SweepPlan
 from ...jobs.stages.routes import BOARD_HOST, BoardDemand, Route
 from ..context import Service
 from ..database.tables import JobRow
@@ -20,15 +18,6 @@ from ..queue.routing import why_unserved
 Need = tuple[str, str, str | None]
 
 _MOST = 20
-
-
-def plan_warnings(plan: SweepPlan) -> list[Problem]:
-    unused = [
-        Problem(field=field, message=f"{field}: this has no effect on any of these jobs.") for field in plan.unused
-    ]
-    hints = {modulus: decimal_hint(modulus) for modulus in dict.fromkeys(spec.modulus for spec in plan.jobs)}
-    misread = [Problem(field="modulus", value=one, message=f"modulus: {hint}") for one, hint in hints.items() if hint]
-    return [*unused, *misread][:_MOST]
 
 
 def needs_of(session: Session, sweep_id: str) -> list[Need]:
