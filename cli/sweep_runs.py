@@ -26,6 +26,8 @@ def wait_for(session: Session, sweep: Sweep, serving: bool = False) -> Sweep:
         count = sum(sweep.counts.values())
         watch = f" Follow it at {client.url}/sweeps/{sweep.id}" if serving else ""
         note(f"Sweep {sweep.id}: {count} job{'' if count == 1 else 's'}.{watch}")
+        for warning in sweep.warnings:
+            note(warning.message)
         if sweep.status in UNFINISHED or serving:
             session.start_worker(note)
         follow(client, sweep, alone=session.worker is not None and not serving, worker=session.worker)

@@ -13,7 +13,7 @@ from ..basics.problems import describe, invalid
 from .devices import DEVICE, Device, find_device
 from .toolchains import toolchains
 
-ANY, VIRTUAL = "any", "virtual"
+ANY, VIRTUAL, NO_BOARD = "any", "virtual", "none"
 # A detail of a failure: a design's own test could not run on the worker, which says nothing of the board.
 COMMAND_CANNOT_RUN = "command_cannot_run"
 # The rates that every system's serial driver and pseudo-terminal has a name for, or nearly.
@@ -105,7 +105,7 @@ def read_board(field: str, value: object) -> Board:
     device = find_device(board.device)
     if not any(toolchains()[name].bitstreams for name in device.toolchains):
         raise invalid(inside(field, "device"), device.name, "is a part for which montbench makes no bitstream")
-    if board.name in (ANY, VIRTUAL):
+    if board.name in (ANY, VIRTUAL, NO_BOARD):
         raise invalid(inside(field, "name"), board.name, "means something else in a job")
     if not (board.programmer.board or board.programmer.cable):
         raise required(inside(field, "programmer.board"), "this field or `cable`")

@@ -29,7 +29,7 @@ _DESIGN_SCHEMA = {
 _DIGIT_WIDTH = Typed(whole(range(1, MAX_MODULUS_BITS + 1)).read, schema={"type": "integer", "minimum": 1})
 _PAIRS = Typed(values.pairs, schema={"type": "object", "additionalProperties": {"type": "string"}})
 
-NO_LIMIT = NO_BOARD = "none"
+NO_LIMIT = "none"
 _SEED_COUNTS = range(1, 101)
 _PROOF_BUDGETS = range(86_401)
 _BUDGET_SCHEMA = {"anyOf": [whole(_PROOF_BUDGETS).schema, one_of([NO_LIMIT]).schema]}

@@ -6,12 +6,12 @@ from typing import Any
 from ...hdl.catalogue import algorithms
 from ...hdl.description import HARD_VERSIONS, Algorithm, Config, Contract, Value
 from ..basics.problems import describe, invalid, not_one_of, refused
-from ..catalogue.boards import VIRTUAL, boards, virtual_board
+from ..catalogue.boards import NO_BOARD, VIRTUAL, boards, virtual_board
 from ..catalogue.devices import DEFAULT_DEVICE, Device, find_device
 from ..catalogue.moduli import NAMED_MODULI, decimal_hint, modulus_value
 from ..catalogue.toolchains import DEFAULT_STRATEGY, toolchains
 from ..designs.design import Design
-from .job import NO_BOARD, PARAMS, JobSpec
+from .job import PARAMS, JobSpec
 
 DEFAULT_N_BITS = 256
 DEFAULT_SEEDS = 3

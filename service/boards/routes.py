@@ -14,6 +14,7 @@ from ..errors import existing
 from ..fleet.board_leases import board_states
 from ..paging import PagingDep
 from ..submissions import intake
+from ..submissions.keys import Key
 
 router = APIRouter(tags=["boards"])
 
@@ -30,7 +31,7 @@ def list_boards(service: ServiceDep, paging: PagingDep) -> Page[BoardState]:
 
 
 @router.post("/boards/{board_id}/test", status_code=202)
-def test_board(service: ServiceDep, caller: Submitter, board_id: str) -> Job:
+def test_board(service: ServiceDep, caller: Submitter, board_id: str, key: Key = None) -> Job:
     """Queues a small job that is known to be right, on this very board. Passing brings back one that is set aside."""
     with service.database.read() as session:
         states = {state.id: state for state in board_states(session, service.settings)}
@@ -39,4 +40,4 @@ def test_board(service: ServiceDep, caller: Submitter, board_id: str) -> Job:
     plan = expand_job(_SELF_TEST | where | {"auxiliary": True, "priority": PRIORITIES[-1]})
     submission = intake.prepare(service, plan, caller.name)
     submission.jobs[0].tested_board = board.id
-    return get_job(service, intake.submit(service, replace(submission, limited=False), as_sweep=False))
+    return get_job(service, intake.submit(service, replace(submission, limited=False), as_sweep=False, key=key))

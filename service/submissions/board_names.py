@@ -13,8 +13,8 @@ from sqlalchemy.orm import Session
 
 from ...jobs.api.protocol import WorkerInfo
 from ...jobs.basics.problems import describe, invalid
-from ...jobs.catalogue.boards import ANY, VIRTUAL, Board, boards
-from ...jobs.spec.job import NO_BOARD, JobSpec
+from ...jobs.catalogue.boards import ANY, NO_BOARD, VIRTUAL, Board, boards
+from ...jobs.spec.job import JobSpec
 from ..context import Service
 from ..database.tables import JobRow, WorkerRow
 
