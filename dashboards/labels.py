@@ -216,7 +216,7 @@ def _named(some: Sequence[ResultRow], rows: Sequence[ResultRow]) -> str:
 
 
 def _short_label(row: ResultRow, rows: Sequence[ResultRow]) -> str:
-    """Without the settings that no other result of its design has otherwise."""
+    """Only what tells the result from the others."""
     alike = [other.settings for other in rows if other.name == row.name]
     algorithm = algorithms().get(row.algorithm or "")
     same = {
@@ -225,7 +225,14 @@ def _short_label(row: ResultRow, rows: Sequence[ResultRow]) -> str:
         if all(other.get(name) == value for other in alike)
     }
     needless = same | (_needless_words(algorithm) if algorithm else set())
-    return " ".join(word for word in row_label(row).split(" ") if word not in needless)
+    words = [word for word in row_label(row).split(" ") if word not in needless]
+    if row.fixed_modulus and any(other.fixed_modulus != row.fixed_modulus for other in rows):
+        words.append(f"for {short_name(int(row.fixed_modulus, 16))}")
+    elif any(other.n_bits != row.n_bits for other in rows):
+        words.append(f"at {row.n_bits} bits")
+    if any(other.device != row.device for other in rows):
+        words.append(f"on {row.device}")
+    return " ".join(words)
 
 
 def _listed(names: Sequence[str]) -> str:

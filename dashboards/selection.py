@@ -95,6 +95,9 @@ class Selection:
         if given := self.given("against"):
             return axis_named(given[0])
         designs = {row.name for row in rows}
+        # The cores for one prime differ by their method, and their other settings mostly follow from that.
+        if len(designs) > 1 and any(row.fixed_modulus for row in rows):
+            return "name"
         for axis in ("k", "version", *sorted({PARAMS + name for row in rows for name in row.settings})):
             known = {(row.name, value) for row in rows if (value := value_on(row, axis)) is not None}
             if len(known) > len({name for name, _ in known}):
@@ -116,8 +119,7 @@ class Selection:
         groups = self._across(group, axis) if axis in ACROSS_GROUPS else [group]
         if axis in ACROSS_GROUPS:
             rows = self._of_each(groups, axis, objective)
-        metrics = dict.fromkeys((*CHARTED, group.measure, also or objective))
-        against = {metric: charts.against(rows, metric, axis) for metric in metrics}
+        against = charts.each_against(rows, (*CHARTED, group.measure, also or objective), axis)
         count = sum(one.count for one in groups)
         for about in (chart["usermeta"] for chart in against.values() if chart):
             about["notes"] += [_drawn(rows, count, objective)] if len(rows) < count else []

@@ -37,7 +37,9 @@ def value_on(row: ResultRow, axis: str) -> Value | float | None:
     """Where the result lies on the axis, or None if it has no such value."""
     if axis.startswith(PARAMS):
         name, settings = axis.removeprefix(PARAMS), settings_of(row.algorithm, row.version, row.settings)
-        return settings.get(name, settings.get(name.lower(), settings.get(name.upper())))
+        value = settings.get(name, settings.get(name.lower(), settings.get(name.upper())))
+        # A chart's numbers are doubles, and a parameter may be a whole modulus.
+        return hex(value) if isinstance(value, int) and value.bit_length() > 53 else value
     if axis in METRICS:
         return row.metrics.get(axis)
     if axis == "modulus" and row.fixed_modulus:

@@ -11,13 +11,15 @@ from ...jobs.basics.caveats import labels
 from ...service.results.tables import ResultRow
 from ..labels import DAGGER, assurance_in, bearing_on, caveats_in, row_label, source_of, sources_in
 from ..palette import vega_shape
-from .placing import FONT, FONT_PX, SIZES, Spot
+from .placing import FONT, FONT_PX, SIZES, Spot, text_width
 from .series import Look
 
 Chart = dict[str, Any]
 Point = dict[str, Any]
 
 GUIDE = "#8a929c"
+# A browser measures this, and shrinks the labels if its font is wider than they were placed for.
+_SAMPLE = "interleaved k=16 v4 stages=2"
 OWN_COLOUR = {"field": "colour", "type": "nominal", "scale": None}
 
 
@@ -86,7 +88,7 @@ def label_at(place: Point, text: str, colour: str, spot: Spot, layout: int) -> P
 def label_layer(placed: list[Point], shift: dict[str, Any] | None = None, **style: Any) -> Chart:
     """Draws those of the labels that were placed for the present layout."""
     spot = {name: {"expr": f"datum.{name} * zoom"} for name in ("dx", "dy")} | {"align": {"expr": "datum.align"}}
-    mark = {"type": "text", "font": FONT, "fontSize": FONT_PX, "aria": False, "clip": True, **spot, **style}
+    mark = {"type": "text", "font": FONT, "fontSize": FONT_PX, "aria": False, **spot, **style}
     drawn = layer(placed, mark | ({"xOffset": shift} if shift else {}), text={"field": "text"}, fill=OWN_COLOUR)
     return drawn | {"transform": [{"filter": "datum.layout == layout"}]}
 
@@ -102,6 +104,7 @@ def frame(
         "params": [{"name": name, "value": value} for name, value in given.items()],
         "usermeta": {
             "sizes": SIZES,
+            "sample": {"text": _SAMPLE, "font": f"600 {FONT_PX}px {FONT}", "width": text_width(_SAMPLE)},
             "subject": subject,
             "legend": legend,
             "notes": [*sources_in(rows, any(_hollow(rows))), *assurance_in(rows)],

@@ -15,7 +15,7 @@ from .layers import OWN_COLOUR, Chart, Point, frame, label_at, label_layer, laye
 from .placing import AROUND, SIZES, Plot, Spot, shortened, stacked, text_width
 from .plane import figure_on
 from .scales import Scale
-from .series import Look, looks_of, natural_order, subject_of
+from .series import Look, natural_order
 
 _DASHES = [[1, 0], [6, 3], [2, 2], [9, 3, 2, 3], [1, 4], [12, 4]]
 _MOST_LABELS, _LABEL_LETTERS, _TICK_LETTERS = 24, 34, 26
@@ -45,18 +45,15 @@ class _Axis:
         return {"expr": f"datum.lane * min({_LANE_PX} * zoom, (width - {self.gutter} * zoom) / {self.length})"}
 
 
-def along(rows: Sequence[ResultRow], metric: str, axis: str) -> Chart | None:
-    """The chart of the results that have both the metric and a place on the axis."""
-    placed = [row for row in rows if value_on(row, axis) is not None]
-    # Looks are given before the unknown figures go, so that they are the same in every chart of these results.
-    pairs = [pair for pair in zip(placed, looks_of(placed, axis), strict=True) if value_on(pair[0], metric) is not None]
-    if not pairs:
-        return None
-    pairs.sort(key=lambda pair: pair[1].order)
+def along(results: Sequence[tuple[ResultRow, Look]], metric: str, axis: str, subject: str) -> Chart:
+    """The chart of results that all have both the metric and a place on the axis."""
+    pairs = sorted(results, key=lambda pair: pair[1].order)
     drawn, looks = [row for row, _ in pairs], [look for _, look in pairs]
     points = points_of(drawn, looks, [metric])
     for row, look, point in zip(drawn, looks, points, strict=True):
         at = value_on(row, axis)
+        # Primes stand in the order of their sizes, not of their names.
+        point["order"] = natural_order(row.n_bits if axis == "modulus" else at), value_text(at)
         point |= figure_on("y", row, metric) | {"at": at, "at_text": value_text(at), "dash": _dash(look)}
     floored = {
         p["at_text"]: row for p, row in zip(points, drawn, strict=True) if metric == "atp" and floors.floor_of(row)
@@ -64,7 +61,7 @@ def along(rows: Sequence[ResultRow], metric: str, axis: str) -> Chart | None:
     heights = {at: floors.floor_of(row) or 0 for at, row in floored.items()}
     up = Scale.of(metric, [*(point[end] for point in points for end in ("lowest_y", "highest_y")), *heights.values()])
     lines: dict[int, list[Point]] = defaultdict(list)
-    for point in sorted(points, key=lambda point: natural_order(point["at"])):
+    for point in sorted(points, key=lambda point: point["order"]):
         lines[point["line"]].append(point)
     texts = {look.line: shortened(look.label, _LABEL_LETTERS) for look in looks}
     _part_ties(points, up, lines)
@@ -75,13 +72,12 @@ def along(rows: Sequence[ResultRow], metric: str, axis: str) -> Chart | None:
     labelled = sorted(lines.items(), key=lambda item: (-item[1][-1]["fill"], -len(item[1]), item[0]))
     labels = _labels([(line, texts[key]) for key, line in labelled], across, up)
     ticks = [shortened(text, _TICK_LETTERS) for text in across.places]
-    slanted = any(isinstance(point["at"], str) for point in points) and _crowded(ticks)
+    longest = max(map(text_width, ticks)) if any(isinstance(point["at"], str) for point in points) else 0
+    slanted = [longest if longest * len(ticks) > 0.85 * (width - across.gutter) else 0 for width, _ in SIZES]
     stroke = {"type": "line", "strokeWidth": 1.6, "aria": False, "xOffset": across.shift}
     stroke |= {"yOffset": {"expr": "datum.lift * zoom"}, "strokeDash": {"expr": "datum.dash"}}
-    chart = frame(drawn, looks, [metric], subject_of(placed, axis), places=list(across.places.values()), ticks=ticks)
-    chart["usermeta"] |= {"floor": bool(heights), "slanted": max(map(text_width, ticks)) if slanted else 0}
-    if missing := len(rows) - len(drawn):
-        chart["usermeta"]["notes"].append(_left_out(missing, axis if len(placed) == len(drawn) else metric))
+    chart = frame(drawn, looks, [metric], subject, places=list(across.places.values()), ticks=ticks)
+    chart["usermeta"] |= {"floor": bool(heights), "slanted": slanted}
     return chart | {
         "description": f"{title_of(metric)} against {title_of(axis)}",
         "data": {"values": points},
@@ -100,16 +96,6 @@ def along(rows: Sequence[ResultRow], metric: str, axis: str) -> Chart | None:
 
 def _dash(look: Look) -> list[int]:
     return _DASHES[look.variant and 1 + (look.variant - 1) % (len(_DASHES) - 1)]
-
-
-def _crowded(ticks: list[str]) -> bool:
-    return (max(map(text_width, ticks)) + 6) * len(ticks) > SIZES[0][0] - _WIDEST_GUTTER_PX / 2
-
-
-def _left_out(count: int, name: str) -> str:
-    return (
-        f"{count} {'result is' if count == 1 else 'results are'} not drawn, for lack of a value for {title_of(name)}."
-    )
 
 
 def _part_ties(points: list[Point], up: Scale, lines: dict[int, list[Point]]) -> None:
@@ -140,7 +126,7 @@ def _part_ties(points: list[Point], up: Scale, lines: dict[int, list[Point]]) ->
 
 def _spaced(points: list[Point], ends: list[tuple[Point, str]]) -> _Axis:
     """`ends` has the last point of each line, with its label."""
-    values = {point["at_text"]: point["at"] for point in sorted(points, key=lambda point: natural_order(point["at"]))}
+    values = {point["at_text"]: point["at"] for point in sorted(points, key=lambda point: point["order"])}
     reach: dict[str, float] = defaultdict(float)
     for point in points:
         reach[point["at_text"]] = max(reach[point["at_text"]], abs(point["lane"]))
@@ -159,14 +145,20 @@ def _spaced(points: list[Point], ends: list[tuple[Point, str]]) -> _Axis:
     return _Axis(places, length, round(min(_WIDEST_GUTTER_PX, max([8, *needs]))))
 
 
-def _encoding(across: _Axis, title: str, slanted: bool) -> dict[str, Any]:
+def _encoding(across: _Axis, title: str, slanted: list[float]) -> dict[str, Any]:
+    """`slanted` has the length of the ticks' words in each layout that has no room for them side by side."""
+    angles = [-45 if length else 0 for length in slanted]
     axis = {
         "values": list(across.places.values()),
         "labelExpr": "ticks[indexof(places, datum.value)]",
         "grid": False,
         "labelFlush": False,
         "labelLimit": 0,
-        **({"labelAngle": -45, "labelOverlap": False} if slanted else {"labelOverlap": "greedy", "labelSeparation": 3}),
+        "labelAngle": {"expr": f"{angles}[layout]"},
+        "labelAlign": {"expr": f"{angles}[layout] ? 'right' : 'center'"},
+        "labelBaseline": "top",
+        "labelOverlap": "greedy" if not any(slanted) or len(across.places) > 30 else False,
+        "labelSeparation": 3,
     }
     scale = {"domain": [0, across.length], "nice": False, "range": [0, {"expr": f"width - {across.gutter} * zoom"}]}
     return {"field": "x", "type": "quantitative", "title": title, "scale": scale, "axis": axis}
@@ -201,8 +193,8 @@ def _labels(lines: list[tuple[list[Point], str]], across: _Axis, up: Scale) -> l
         stacks = _stacks([(line[-1], path[-1]) for line, _, path in named if len(line) > 1], height)
         for line, text, path in named:
             end = line[-1]
-            tries = [(-1, stacks.get(end["line"], []))]
-            tries += [(index, _spots(line[index])) for index in reversed(range(len(line)))]
+            tries = [(-1, [*stacks.get(end["line"], []), *_spots(end)])]
+            tries += [(index, _spots(line[index])) for index in reversed(range(len(line) - 1))]
             for index, spots in tries:
                 if spot := plot.add_label(text, *path[index], spots):
                     place = {name: line[index][name] for name in ("x", "y", "lane")}

@@ -6,7 +6,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 # The least width, and the height, of a plot on a phone, in a column, and across a page. A chart is laid out for each.
-SIZES = ((270, 235), (330, 235), (680, 360))
+SIZES = ((264, 235), (330, 235), (680, 360))
 # Labels have a font whose widths are known, whatever the page has.
 FONT, FONT_PX = "Liberation Sans, Arial, Helvetica, sans-serif", 11
 
@@ -95,7 +95,7 @@ class Plot:
             left, middle = x + spot.dx - length * {"left": 0, "center": 0.5, "right": 1}[spot.align], y + spot.dy
             if left < 0 or left + length > self.width or not 4 <= middle <= self.height - 5:
                 continue
-            cells = set(_cells(left, left + length, middle - 4.4, middle + 4.4))
+            cells = set(_cells(left - 1, left + length + 2, middle - 4.4, middle + 4.4))
             if cells.isdisjoint(self._solid):
                 free.append((spot, cells))
                 if cells.isdisjoint(self._crossed):

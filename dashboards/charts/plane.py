@@ -1,6 +1,7 @@
 """Charts with a metric on both axes: area against time with its Pareto front, and any metric against another."""
 
 import math
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -17,7 +18,7 @@ from .scales import Scale, round_numbers
 from .series import Look, looks_of, subject_of
 
 _MOST_LABELS, _LABEL_LETTERS = 24, 34
-_APART_PX = 7
+_APART_PX = 8
 _SHIFTS = (0, *(side * step * 9 for step in range(1, 9) for side in (1, -1)))
 _SHIFT = {"expr": "datum.shift[layout] * zoom"}
 _MOVED = "A point that would cover another stands beside it, on a stalk from its true place."
@@ -83,12 +84,8 @@ def area_against_time(rows: Sequence[ResultRow], front: Sequence[ResultRow], mea
     }
 
 
-def scatter(rows: Sequence[ResultRow], metric: str, axis: str) -> Chart | None:
-    """One metric against another, for the results that have both."""
-    placed = [row for row in rows if value_on(row, axis) is not None]
-    pairs = [pair for pair in zip(placed, looks_of(placed), strict=True) if value_on(pair[0], metric) is not None]
-    if not pairs:
-        return None
+def scatter(pairs: Sequence[tuple[ResultRow, Look]], metric: str, axis: str, subject: str) -> Chart:
+    """One metric against another, for results that all have both."""
     drawn, looks = [row for row, _ in pairs], [look for _, look in pairs]
     points = points_of(drawn, looks, [metric, axis])
     for row, point in zip(drawn, points, strict=True):
@@ -98,7 +95,7 @@ def scatter(rows: Sequence[ResultRow], metric: str, axis: str) -> Chart | None:
         for channel, name in (("x", axis), ("y", metric))
     )
     labels, _ = _lay_out(points, _texts(drawn, looks), across, up, [], [])
-    chart = frame(drawn, looks, [metric, axis], subject_of(placed))
+    chart = frame(drawn, looks, [metric, axis], subject)
     chart["usermeta"]["moved"] = _moved(points)
     return chart | {
         "description": f"{title_of(metric)} against {title_of(axis)}",
@@ -167,22 +164,27 @@ def _lay_out(
         def pixels(point: Point, plot: Plot = plot) -> tuple[float, float]:
             return across.share(point["x"]) * plot.width, (1 - up.share(point["y"])) * plot.height
 
-        taken: list[tuple[float, float]] = []
+        # The columns of pixels that each row has no room in.
+        covered: dict[int, set[int]] = defaultdict(set)
         for point in points:
-            x, y = pixels(point)
-            level = [other for other, at in taken if abs(at - y) < _APART_PX]
-            free = (s for s in _SHIFTS if 0 <= x + s <= width and all(abs(x + s - o) >= _APART_PX for o in level))
-            point.setdefault("shift", []).append(shift := next(free, 0))
-            taken.append((x + shift, y))
+            x, y = map(round, pixels(point))
+            shift = next((shift for shift in _SHIFTS if 0 <= x + shift <= width and x + shift not in covered[y]), 0)
+            point.setdefault("shift", []).append(shift)
+            for row in range(y - _APART_PX + 1, y + _APART_PX):
+                covered[row].update(range(x + shift - _APART_PX + 1, x + shift + _APART_PX))
             plot.add_point(x + shift, y)
+            plot.add_line(*(pixels(point | {"x": point[end]}) for end in ("lowest_x", "highest_x")))
         for one, other in pairwise(sorted(map(pixels, steps))):
             plot.add_line(one, (other[0], one[1]))
             plot.add_line((other[0], one[1]), other)
         for point, whole in named[:_MOST_LABELS]:
-            (x, y), text = pixels(point), shortened(whole, _LABEL_LETTERS)
-            if spot := plot.add_label(text, x + point["shift"][layout], y):
-                place = {name: point[name] for name in ("x", "y", "shift")}
-                labels.append(label_at(place, text, point["colour"], spot, layout))
+            x, y = pixels(point)
+            # Settings are not cut short, since the part that is missing may be the one that matters.
+            for letters in (_LABEL_LETTERS, _LABEL_LETTERS // 2) if whole == point["name"] else (_LABEL_LETTERS,):
+                if spot := plot.add_label(text := shortened(whole, letters), x + point["shift"][layout], y):
+                    place = {name: point[name] for name in ("x", "y", "shift")}
+                    labels.append(label_at(place, text, point["colour"], spot, layout))
+                    break
         for guide in guides:
             first, last = guide.ends
             choices = [(first, Spot(14, 7)), (last, Spot(-14, -7, "right"))]

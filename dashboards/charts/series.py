@@ -58,7 +58,7 @@ def looks_of(rows: Sequence[ResultRow], axis: str | None = None) -> list[Look]:
         return " ".join(_word(name, v) for name, v in stated.items() if name == hue or v != plain.get(name))
 
     words = [words_of(line) for line in members]
-    shades = [filled[line[0]].get(hue) if hue else rows[line[0]].name for line in members]
+    shades: list[Any] = [filled[line[0]].get(hue) if hue else rows[line[0]].name for line in members]
     in_order = sorted(set(shades), key=natural_order)
     usual_first = sorted(range(len(members)), key=lambda line: (words[line].count("="), -len(members[line]), line))
     looks: dict[int, Look] = {}
@@ -68,7 +68,7 @@ def looks_of(rows: Sequence[ResultRow], axis: str | None = None) -> list[Look]:
         variant, place = variants[shade], in_order.index(shade)
         variants[shade] += 1
         if hue:
-            colour, shape = VERSION_MARKS[shade] if hue == "version" else nth_mark(place)
+            colour, shape = (hue == "version" and VERSION_MARKS.get(shade)) or nth_mark(place)
             key, label = _word(hue, shade), words[line] or _word(hue, shade)
             if axis and len(members) <= _MOST_NAMED_LINES:
                 key, shape = label, SPARE_SHAPES[(variant - 1) % len(SPARE_SHAPES)] if variant else shape

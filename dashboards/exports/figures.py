@@ -47,7 +47,7 @@ def figure(chart: Chart, title: list[str], format: str, width: int = COLUMN) -> 
     sheet = _Sheet(room)
     sheet.write(f"{about['subject']}: {title[0]}" if about["subject"] else title[0], _HEADING_PX)
     top = sheet.y + 8
-    sheet.y = top + plot_height + _BELOW + 0.71 * about.get("slanted", 0)
+    sheet.y = top + plot_height + _BELOW + (0.71 * about["slanted"][layout] if "slanted" in about else 0)
     if len(about["legend"]) > 1:
         sheet.legend(about["legend"])
     for note in (*about["caveats"], *about["notes"], *about.get("moved", [])[layout : layout + 1], *title[1:]):

@@ -16,7 +16,7 @@ from ..labels import columns_for
 from ..rendering import page_router, render
 from ..selection import PARETO, Selection, prominence
 from .compare_form import VIEW, axis_choices, checked, facets
-from .side_by_side import MOST_PICKED, side_by_side
+from .side_by_side import MOST_PICKED, side_by_side, times_text
 from .standings import Link, Sources, own_rows, placed
 
 router = page_router()
@@ -97,6 +97,7 @@ def _results(selection: Selection, group: Group, sources: Sources) -> dict[str, 
         "columns": columns_for(selection.sort(group), group.measure),
         "beside": rankings.jobs_of(session, selection.beside(group)),
         "picks": side_by_side(selection, group),
+        "times_text": times_text,
         "most_picked": MOST_PICKED,
         "widened": [name.removeprefix(PARAMS) for name, value in selection.query if value == NOT_APPLICABLE],
         "exported": filters,

@@ -85,21 +85,23 @@ def facets(selection: Selection, group: Group) -> list[Facet]:
     """The fields in which the group's results differ, and the parameters of the designs that are chosen."""
     whose = [pair for pair in selection.query if pair[0] in SOURCES and pair[0] != "lab"]
     whole = result_filters([("group", group.key), *whose])
-    found: dict[str, set[object]] = defaultdict(set)
-    chosen = {*selection.given("name"), *selection.given("algorithm"), *selection.given("design")}
-    cores = rankings.combinations(selection.session, whole, ("name", "algorithm", "version", "params"))
-    for core in (core for core in cores if not chosen or core["name"] in chosen):
-        stored = {name: value for name, _, value in (pair.partition("=") for pair in core["params"].split(",")) if name}
-        for name, value in settings_of(core["algorithm"], core["version"], stored).items():
-            found[PARAMS + name].add(value_text(value))
+    rows = rankings.combinations(selection.session, whole, (*_FACETS, "algorithm", "params"))
     texts = {
-        name: list(map(value_text, own)) for name, own in rankings.choices(selection.session, whole, [*_FACETS]).items()
+        name: [value_text(value) for value in sorted({row[index] for row in rows} - {None})]
+        for index, name in enumerate(_FACETS)
     }
+    cores = {(row.name, row.algorithm, row.version, row.params) for row in rows}
+    chosen = {*selection.given("name"), *selection.given("algorithm"), *selection.given("design")}
+    found: dict[str, set[str]] = defaultdict(set)
+    for _, algorithm, version, params in (core for core in cores if not chosen or core[0] in chosen):
+        stored = {name: value for name, _, value in (pair.partition("=") for pair in params.split(",")) if name}
+        for name, value in settings_of(algorithm, version, stored).items():
+            found[PARAMS + name].add(value_text(value))
     # The user's own designs come first, so that no limit cuts them off.
-    own_designs = {core["name"] for core in cores if not core["algorithm"]}
+    own_designs = {name for name, algorithm, *_ in cores if not algorithm}
     texts["name"].sort(key=lambda name: name not in own_designs)
     differing = sorted(name for name, choices in found.items() if len(choices) > 1)[:_MOST_PARAMETERS]
-    texts |= {name: sorted(map(str, found[name]), key=_by_size) for name in differing}
+    texts |= {name: sorted(found[name], key=_by_size) for name in differing}
     return [
         Facet(
             name,
@@ -118,7 +120,7 @@ def _by_size(text: str) -> tuple[bool, int, str]:
 def axis_choices(offered: list[Facet], group: Group, axis: str) -> dict[str, dict[str, str]]:
     """What a metric can usefully be drawn against, in sections. Each has the titles by name."""
     varying = [facet.name for facet in offered]
-    names = dict.fromkeys([*AXES, *varying, "device", "toolchain", *(["modulus"] if group.prime else []), axis])
+    names: list[str] = [*AXES, *varying, "device", "toolchain", *(["modulus"] if group.prime else []), axis]
     return {
         "Fields": {name: FIELD_TITLES[name] for name in names if name in FIELD_TITLES},
         "Parameters": {name: name.removeprefix(PARAMS) for name in names if name.startswith(PARAMS)},

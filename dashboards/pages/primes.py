@@ -1,5 +1,6 @@
 """The best core for a prime on each part, with the cores that take p at run time beside it."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -19,6 +20,8 @@ from ...service.results.primes import in_full, short_name
 from ...service.results.rankings import BY_INTERVAL, BY_LATENCY, TAKES_NARROWER, Group
 from ...service.results.tables import ResultRow
 from ..rendering import page_router, render
+from .compare_form import VIEW, checked
+from .side_by_side import times_text
 from .standings import Link, Placed, Sources, own_rows, placed
 
 router = page_router()
@@ -87,8 +90,12 @@ class _Contests:
         return built and _Contest(prime, built, None, [])
 
     def _run_time(self, group: Group, wider: bool, measure: str) -> Sequence[ResultRow]:
-        if (key := (group.key, wider, measure)) not in self._best:
+        key = (group.key, wider, measure)
+        if key not in self._best:
             within = [*self.filters, ResultRow.group_key == group.key, ~ResultRow.dirty, ResultRow.atp.is_not(None)]
+            of_all = self._run_time(group, False, measure) if wider else None
+            if of_all is not None and all(row.algorithm for row in of_all):
+                return of_all
             within += [TAKES_NARROWER] if wider else []
             self._best[key] = rankings.ranked(self.session, within, measure, _MOST_RUN_TIME)
         return self._best[key]
@@ -107,7 +114,8 @@ class _Answer:
 
 @router.get("/primes")
 def primes_page(service: ServiceDep, request: Request) -> Response:
-    query, typed = request.query_params.multi_items(), request.query_params.get("modulus", "").strip()
+    typed = request.query_params.get("modulus", "").strip()
+    query, mistakes = checked(Link(request.query_params.multi_items()).without("modulus", *VIEW).query)
     try:
         name, mistake = canonical_modulus(typed) if typed else None, ""
     except InvalidInputError as error:
@@ -115,7 +123,7 @@ def primes_page(service: ServiceDep, request: Request) -> Response:
     prime = modulus_value(name) if name else None
     with service.database.read() as session:
         sources = Sources.of(session, query)
-        contests = _Contests(session, result_filters([p for p in query if p[0] != "modulus"]))
+        contests = _Contests(session, result_filters(query))
         built = prime_names(contests.groups)
         general = {other: other for other in _by_size(NAMED_MODULI) if other not in built}
         asked = contests.of(prime) if prime else []
@@ -125,9 +133,10 @@ def primes_page(service: ServiceDep, request: Request) -> Response:
         return render(
             request,
             "primes.html",
-            422 if mistake else 200,
+            422 if mistake or mistakes else 200,
+            mistakes=mistakes,
             sources=sources,
-            here=Link([pair for pair in query if pair[0] != "modulus" or name]),
+            here=Link([*query, ("modulus", name or "")]),
             typed=typed[:1100],
             name=name,
             title=prime and short_name(prime),
@@ -137,8 +146,10 @@ def primes_page(service: ServiceDep, request: Request) -> Response:
             built=built,
             general=general,
             answers=[_answer(contests, one) for one in asked[:_MOST_ANSWERS]],
+            times_text=times_text,
             more_answers=len(asked) - _MOST_ANSWERS,
             winners=winners[:_MOST_CONTESTS],
+            twins=Counter((one.prime, one.winner.device, one.winner.operation) for one in winners),
             more_winners=len(winners) > _MOST_CONTESTS,
             jobs=dict(zip(rows, rankings.jobs_of(session, rows), strict=True)),
             broken=broken_heads(

@@ -1,5 +1,6 @@
 """Results that a reader has chosen, with their figures as multiples of one of them."""
 
+import math
 from dataclasses import dataclass
 
 from ...jobs.api.answers import Job
@@ -39,8 +40,13 @@ class SideBySide:
         kind = "good" if (own > base) == METRICS[name].more_is_better else "bad"
         if not (own and base):
             return Ratio(f"{figure_text(name, base)} \u2192 {figure_text(name, own)}", kind)
-        times = own / base
-        return Ratio(f"{times:.2f}\u00d7" if times >= 0.1 else f"{times:.2g}\u00d7", kind)
+        return Ratio(times_text(own / base), kind)
+
+
+def times_text(ratio: float) -> str:
+    """A positive ratio with at least two significant digits, and none that mean nothing."""
+    decimals = 0 if ratio >= 100 else max(2, 1 - math.floor(math.log10(ratio)))
+    return f"{ratio:.{decimals}f}\u00d7"
 
 
 def side_by_side(selection: Selection, group: Group) -> SideBySide | None:

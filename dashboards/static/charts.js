@@ -1,6 +1,6 @@
 // Draws each chart of a page, in the page's own colours. Vega's interpreter and our own style sheet stand in for the
 // compiled code and the inline styles that the content security policy forbids.
-const AXIS_PX = 50;
+const AXIS_PX = 60;
 const FINGER_PX = 24;
 const charts = [...document.querySelectorAll(".chart")];
 const drawn = new Map();
@@ -29,6 +29,10 @@ function fitted(chart, spec) {
   const layout = Math.max(0, (small ? sizes.slice(0, -1) : sizes).findLastIndex(([width]) => width <= chart.clientWidth - AXIS_PX));
   // A small chart's caption names its figure.
   if (small) spec.encoding.y.title = null;
+  const { sample } = spec.usermeta;
+  const ruler = Object.assign(document.createElement("canvas").getContext("2d"), { font: sample.font });
+  const shrink = Math.min(1, sample.width / ruler.measureText(sample.text).width);
+  for (const { mark } of spec.layer) if (mark.font) mark.fontSize *= shrink;
   const params = spec.params.map((param) => (param.name === "layout" ? { ...param, value: layout } : param));
   return { ...spec, params, width: chart.clientWidth, height: sizes[layout][1], autosize: { type: "fit-x", contains: "padding" } };
 }

@@ -183,16 +183,10 @@ def pareto_front(session: Session, filters: Filters, measure: str = BY_LATENCY) 
     return session.scalars(select(ResultRow).where(ResultRow.serial.in_(front)).order_by(ResultRow.sec)).all()
 
 
-def combinations(session: Session, filters: Filters, names: Sequence[str]) -> list[dict[str, Any]]:
-    """The values that these columns have together."""
+def combinations(session: Session, filters: Filters, names: Sequence[str]) -> Sequence[Any]:
+    """The values that these columns have together, as named tuples."""
     query = select(*(getattr(ResultRow, name) for name in names)).where(*filters).distinct()
-    return [dict(zip(names, row, strict=True)) for row in session.connection().execute(query)]
-
-
-def choices(session: Session, filters: Filters, names: Sequence[str]) -> dict[str, list[Any]]:
-    """The values that each of these columns has."""
-    rows = combinations(session, filters, names)
-    return {name: sorted({row[name] for row in rows} - {None}) for name in names}
+    return session.connection().execute(query).all()
 
 
 def jobs_of(session: Session, rows: Sequence[ResultRow]) -> list[Job]:

@@ -299,6 +299,7 @@ def test_a_mistyped_prime_keeps_the_choices(mixed):
     response = mixed.site.http.get("/primes?modulus=kybr")
 
     assert response.status_code == 422 and "Did you mean" in response.text and "modulus=kyber" in response.text
+    assert "It is left out" in mixed.site.http.get("/primes?modulus=kyber&devise=ecp5-85k").text
     assert "For the prime 3329" in text_of(mixed.site, "/primes?modulus=3329")
 
 
