@@ -105,11 +105,11 @@ class Selection:
         return "name" if len(designs) > 1 else "k"
 
     def charts(
-        self, group: Group, width_px: int = 900, also: str | None = None, beside: Sequence[ResultRow] = ()
+        self, group: Group, also: str | None = None, beside: Sequence[ResultRow] = ()
     ) -> tuple[str, dict[str, Chart | None]]:
         """The axis, and each chart by its name: the usual ones, and that of `also` or else of the objective.
 
-        `beside` has run-time cores for the Pareto chart of a fixed prime. A chart suits every `width_px`.
+        `beside` has run-time cores for the Pareto chart of a fixed prime.
         """
         objective, rows = self.objective(group), self._charted(group)
         front = rankings.pareto_front(self.session, self.within(group), group.measure)
@@ -142,14 +142,7 @@ class Selection:
 
     def _across(self, group: Group, axis: str) -> list[Group]:
         """The groups that differ from this one only by the axis, as far as they pass the other filters."""
-
-        def facts(one: Group) -> list[object]:
-            known = {name: getattr(one.best, name) for name in _FACTS} | {"modulus": one.prime}
-            # Run-time cores have no modulus of their own, so their widths stay apart.
-            free = ACROSS_GROUPS[axis] if one.prime or axis != "modulus" else ()
-            return [value for name, value in known.items() if name not in free]
-
-        keys = [other.key for other in self.all_groups if facts(other) == facts(group)]
+        keys = [other.key for other in self.all_groups if kind_on(other, axis) == kind_on(group, axis)]
         found = rankings.groups(self.session, [*self._filters_across(axis), ResultRow.group_key.in_(keys)])
         return sorted(found, key=lambda other: other.key != group.key)[:_MOST_ACROSS]
 
@@ -160,6 +153,14 @@ class Selection:
             share = (MOST_CHARTED - len(rows)) // (len(groups) - done)
             rows += rankings.ranked(self.session, [*filters, ResultRow.group_key == group.key], objective, share)
         return rows
+
+
+def kind_on(group: Group, axis: str | None) -> tuple[object, ...]:
+    """Equal for groups that one chart against this axis draws together."""
+    facts = {name: getattr(group.best, name) for name in _FACTS} | {"modulus": group.prime}
+    # Run-time cores have no modulus of their own, so their widths stay apart.
+    free = ACROSS_GROUPS.get(axis or "", ()) if group.prime or axis != "modulus" else ()
+    return tuple(value for name, value in facts.items() if name not in free)
 
 
 def _drawn(rows: Sequence[ResultRow], count: int, objective: str) -> str:

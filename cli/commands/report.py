@@ -1,7 +1,6 @@
 """`montbench report`."""
 
 import sys
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -10,8 +9,8 @@ import typer
 from ...client.reports import FORMATS_OF
 from ...jobs.basics import values
 from ...jobs.basics.problems import invalid, refused
-from ..options import Server
-from ..output import note
+from ..options import Filters, Server, read_filters
+from ..output import write_whole
 from ..wiring import connected
 
 _FORMATS = ("md", "csv", "json", "tex", "bib", "html", "svg", "png", "pdf")
@@ -21,15 +20,12 @@ _SWITCHES = ("literature", "standalone", "run_time")
 
 def report(
     context: typer.Context,
-    filters: Annotated[
-        list[str] | None,
-        typer.Argument(metavar="[FIELD=VALUE]...", help="Such as n_bits=256, modulus=kyber or max_dsps=8."),
-    ] = None,
+    filters: Filters = None,
     output: Annotated[Path | None, typer.Option("--output", "-o", metavar="FILE", help="Else standard output.")] = None,
     format: Annotated[str | None, typer.Option(help=f"{', '.join(_FORMATS)}. By default, as FILE ends.")] = None,
     chart: Annotated[str, typer.Option(help="For a figure: pareto, or any metric, such as atp.")] = "pareto",
     against: Annotated[
-        str | None, typer.Option(help="The axis of a --chart, such as k, n_bits or params.NAME.")
+        str | None, typer.Option(help="The axis of a --chart: a field such as k, a metric, or params.NAME.")
     ] = None,
     sort: Annotated[
         str, typer.Option(help="What the rows are ranked by.", show_default="atp, or atp_interval for a fixed prime")
@@ -59,15 +55,15 @@ def report(
     options |= {"literature": literature, "standalone": standalone, "run_time": run_time}
     # A default is not sent: each group has its own measure, and a CSV file has every row.
     typed = {name: value for name, value in options.items() if _was_typed(context, name)}
-    query = _query(filters or [], typed, kind)
+    query = _query(filters, typed, kind)
     with connected(server, pages=True) as session:
         if not output:
             sys.stdout.buffer.writelines(session.client.report(kind, **query))
             return
-        _write(output, session.client.report(kind, **query))
+        write_whole(output, session.client.report(kind, **query))
         if kind == "tex" and not query.pop("standalone", False):
             # Not the table's own name with .bib, which may well be the paper's bibliography.
-            _write(output.with_name(f"{output.stem}-montbench.bib"), session.client.report("bib", **query))
+            write_whole(output.with_name(f"{output.stem}-montbench.bib"), session.client.report("bib", **query))
 
 
 def _was_typed(context: typer.Context, name: str) -> bool:
@@ -75,21 +71,16 @@ def _was_typed(context: typer.Context, name: str) -> bool:
     return source is not None and source.name != "DEFAULT"
 
 
-def _query(pairs: list[str], options: dict[str, Any], kind: str) -> dict[str, Any]:
+def _query(pairs: list[str] | None, options: dict[str, Any], kind: str) -> dict[str, Any]:
     """The filters with the options. An option may also be written as a filter, as it is in a URL."""
-    query: dict[str, Any] = {}
-    for pair in pairs:
-        name, _, value = pair.partition("=")
-        if not name or not value:
-            raise invalid("filter", pair, "is not of the form FIELD=VALUE")
+    query = read_filters(pairs)
+    for name, given in query.items():
         if name == "format":
-            raise invalid("filter", pair, "is no filter; give --format")
+            raise invalid("filter", f"{name}={given[0]}", "is no filter; give --format")
         if name in options:
-            raise invalid("filter", pair, f"is also given as {_flag(name)}")
+            raise invalid("filter", f"{name}={given[0]}", f"is also given as {_flag(name)}")
         if name in _SWITCHES:
-            query[name] = values.boolean(name, value)
-        else:
-            query.setdefault(name, []).append(value)
+            query[name] = values.boolean(name, given[-1])
     query |= options
     for name, formats in FORMATS_OF.items():
         if query.get(name) and kind not in formats:
@@ -99,15 +90,3 @@ def _query(pairs: list[str], options: dict[str, Any], kind: str) -> dict[str, An
 
 def _flag(name: str) -> str:
     return "source=" if name == "source" else f"--{name.replace('_', '-')}"
-
-
-def _write(path: Path, pieces: Iterator[bytes]) -> None:
-    """Writes the file whole. A refusal or a lost connection leaves an earlier one as it was."""
-    draft = path.with_name(f"{path.name}.part")
-    try:
-        with draft.open("wb") as file:
-            file.writelines(pieces)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
-    note(f"Wrote {path}.")

@@ -18,9 +18,9 @@ from ..charts.axes import ACROSS_GROUPS, axis_named
 from ..charts.results import Chart
 from ..labels import title_of
 from ..rendering import fill
-from ..selection import MOST_CHARTED, PARETO, Selection
+from ..selection import MOST_CHARTED, PARETO, Selection, kind_on
 from .blocks import Block
-from .figures import COLUMN, drawn, figure
+from .figures import drawn, figure
 from .groups import matching_groups, most_prominent
 from .options import Options
 from .quoted import PRINTED_TITLES, WORKED_OUT, printed_columns
@@ -28,7 +28,6 @@ from .report import Report, filters_in_words
 
 _PAGE_WIDTH = 760
 _MOST_OFFERED = 8
-_FACTS = ("device", "toolchain", "tools", "origin", "fmax_method", "method", "n_bits", "operation")
 _STYLES = ("style.css", "literature.css")
 
 
@@ -42,7 +41,7 @@ def one_figure(selection: Selection, options: Options) -> tuple[bytes, list[str]
     group, alone = _one_group(selection, groups, against and axis_named(against))
     if name == PARETO and options.run_time and not beside:
         beside = list(selection.beside(group))
-    axis, charts = selection.charts(group, round(COLUMN / 0.62 * 0.8), None if name == PARETO else name, beside)
+    axis, charts = selection.charts(group, None if name == PARETO else name, beside)
     if not (chart := charts[name]):
         missing = "an ATP" if name == PARETO else f"{title_of(name)} and that axis"
         raise refused("chart", f"None of these results has {missing}.")
@@ -51,7 +50,7 @@ def one_figure(selection: Selection, options: Options) -> tuple[bytes, list[str]
         jobs = rankings.jobs_of(selection.session, [*selection.ranked(group, MOST_CHARTED), *beside])
         title += [prime_rule(group), *contracts_in(jobs), CYCLES]
     remarks = [
-        *filters_in_words(selection),
+        *filters_in_words(selection, ACROSS_GROUPS.get(axis, ()) if against else ()),
         *([] if alone else [f"One of {len(groups)} groups of results that match."]),
     ]
     chart = chart | {"usermeta": chart["usermeta"] | {"notes": [*chart["usermeta"]["notes"], *remarks]}}
@@ -62,21 +61,13 @@ def one_figure(selection: Selection, options: Options) -> tuple[bytes, list[str]
 def _one_group(selection: Selection, groups: list[Group], against: str | None) -> tuple[Group, bool]:
     """The group to draw, and whether the figure has all the others too."""
     group = most_prominent(selection, groups, 1)[0]
-    if len({_kind(one, against) for one in groups}) == 1:
+    if len({kind_on(one, against) for one in groups}) == 1:
         return group, True
     if not group.own:
         return group, False
     offered = [f"group={one.key}: {one.title}, {one.flow}" for one in most_prominent(selection, groups, _MOST_OFFERED)]
     more = f"; or one of {len(groups) - len(offered)} more" if len(groups) > len(offered) else ""
     raise refused("group", f"A figure shows results that are alike. Choose one: {'; '.join(offered)}{more}.")
-
-
-def _kind(group: Group, axis: str | None) -> object:
-    """Equal for groups that one chart on this axis draws together."""
-    if axis not in ACROSS_GROUPS or (axis == "modulus" and not group.prime):
-        return group.key
-    facts = {name: getattr(group.best, name) for name in _FACTS} | {"modulus": group.prime}
-    return tuple(value for name, value in facts.items() if name not in ACROSS_GROUPS[axis])
 
 
 def _with_run_time_cores(selection: Selection, groups: list[Group], asked: bool) -> tuple[list[Group], list[ResultRow]]:
@@ -90,7 +81,7 @@ def _with_run_time_cores(selection: Selection, groups: list[Group], asked: bool)
 
 def page(selection: Selection, report: Report) -> str:
     def charts_of(block: Block) -> list[Chart]:
-        _, charts = selection.charts(block.group, _PAGE_WIDTH)
+        _, charts = selection.charts(block.group)
         return [chart for name in (PARETO, "fmax_mhz") if (chart := charts[name])]
 
     charts = [charts_of(block) for block in report.blocks]

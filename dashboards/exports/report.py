@@ -1,7 +1,7 @@
 """What a table holds, whatever its format: the groups, the published rows beside them, and what is left out."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -107,11 +107,11 @@ def filters_of(selection: Selection) -> list[tuple[str, str]]:
     return [(name, value) for name, value in selection.query if value and name not in NAMES]
 
 
-def filters_in_words(selection: Selection) -> list[str]:
+def filters_in_words(selection: Selection, without: Collection[str] = ()) -> list[str]:
     """The best of those that pass a filter are not the best of all."""
     wanted: dict[str, list[str]] = {}
     for name, value in filters_of(selection):
-        if name not in _IN_A_TITLE:
+        if name not in (*_IN_A_TITLE, *without):
             wanted.setdefault(name, []).append(value)
     words = [
         f"{name}={' or '.join(choices)}" if len(choices) <= _MOST_FILTERS else f"one of {len(choices)} values of {name}"

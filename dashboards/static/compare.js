@@ -30,7 +30,7 @@ function showChoices() {
     setField(link, "pick", chosen);
     setField(link, "bold", bold);
   }
-  setField(document.querySelector("[data-takes-bold]"), "bold", bold);
+  for (const link of document.querySelectorAll("[data-takes-bold]")) setField(link, "bold", bold);
   const tooMany = chosen.length > Number(status.dataset.most);
   status.textContent = chosen.length ? `${chosen.length} chosen${tooMany ? `; at most ${status.dataset.most} fit side by side` : ""}` : "";
   status.classList.toggle("bad", tooMany);

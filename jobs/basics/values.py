@@ -13,6 +13,8 @@ _TRUTH = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no"
 _LONGEST_TEXT = 200
 # Persian and emoji need these two, which Python does not count as printable.
 _JOINERS = str.maketrans("", "", "\u200c\u200d")
+# No-break and narrow spaces, which come with text that is copied from a paper.
+_OTHER_SPACES = re.compile("[\u00a0\u2000-\u200a\u202f]")
 
 
 def integer(field: str, value: object, choices: Sequence[Any]) -> int:
@@ -49,6 +51,7 @@ def text(field: str, value: object) -> str:
         value = str(value)
     if not isinstance(value, str) or not value.strip():
         raise invalid(field, value, "is not text" if value != "" else "is empty")
+    value = _OTHER_SPACES.sub(" ", value)
     if len(value) > _LONGEST_TEXT or not value.strip().translate(_JOINERS).isprintable():
         raise invalid(field, value, "is not allowed", f"one line of at most {_LONGEST_TEXT} printable characters")
     return value.strip()

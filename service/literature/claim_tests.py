@@ -14,6 +14,7 @@ from ...jobs.catalogue.devices import known_device
 from ...jobs.catalogue.toolchains import DEFAULT_STRATEGY
 from ...jobs.literature.references import paper_of
 from ...jobs.metrics.registry import METRICS, Metrics
+from ...jobs.spec.resolution import DEFAULT_SEEDS
 from ...jobs.stages.placements import counted_runs
 from ..browsing import records
 from ..database.tables import JobRow
@@ -26,8 +27,8 @@ from .claim_words import and_list, figures_text, place_text
 from .claims import CLAIMS, PARTS, UNFOLDED, Claim, Test
 
 _ALGORITHMS = sorted({name for claim in CLAIMS for name in claim.algorithms})
-# Another lab's results were not checked here, so they decide no claim.
-_OURS = ResultRow.lab.is_(None)
+# Another lab's results were not checked here, and one seed of a reference result is too noisy to decide a claim.
+_EVIDENCE = ResultRow.lab.is_(None) & (~ResultRow.reference | (ResultRow.seeds >= DEFAULT_SEEDS))
 # A target or a strategy changes what the tools aim for, so such results are not held against others.
 _PLAIN = (ResultRow.strategy == DEFAULT_STRATEGY, ResultRow.target_mhz.is_(None))
 MOST_RESULTS = 1000
@@ -41,12 +42,12 @@ def flows(session: Session) -> list[ResultRow]:
     """
     counts = Counter[str]()
     rows: dict[str, ResultRow] = {}
-    for group in groups(session, [*result_filters([]), _OURS]):
+    for group in groups(session, [*result_filters([]), _EVIDENCE]):
         if group.best.operation:
             counts[group.best.flow_key] += group.count
             rows[group.best.flow_key] = group.best
     of_the_papers = select(ResultRow.flow_key, func.count(), func.count().filter(MEASURED_HERE))
-    of_the_papers = of_the_papers.where(*result_filters([]), _OURS, ResultRow.algorithm.in_(_ALGORITHMS))
+    of_the_papers = of_the_papers.where(*result_filters([]), _EVIDENCE, ResultRow.algorithm.in_(_ALGORITHMS))
     useful = {key: (own, every) for key, every, own in session.execute(of_the_papers.group_by(ResultRow.flow_key))}
     first = sorted(rows, key=lambda key: (not rows[key].superseded, useful.get(key, (0, 0)), counts[key]), reverse=True)
     return [rows[key] for key in first]
@@ -55,7 +56,7 @@ def flows(session: Session) -> list[ResultRow]:
 def results_of(session: Session, flow: str) -> Sequence[ResultRow]:
     """Of the results that stand in one flow, the latest of each configuration, whatever its branch."""
     standing = result_filters([("flow", flow), ("dirty", "false")]) if flow else [false()]
-    latest = select(func.max(ResultRow.serial)).where(*standing, _OURS).group_by(ResultRow.series_key)
+    latest = select(func.max(ResultRow.serial)).where(*standing, _EVIDENCE).group_by(ResultRow.series_key)
     wanted = (ResultRow.serial.in_(latest.correlate(None)), ResultRow.algorithm.in_(_ALGORITHMS), *_PLAIN)
     return session.scalars(select(ResultRow).where(*wanted).order_by(ResultRow.serial.desc()).limit(MOST_RESULTS)).all()
 

@@ -2,6 +2,7 @@
 # route in minutes, some with fewer seeds than the suite asks for.
 - suite: shootout
 - suite: champions
+- suite: widths
 - suite: ecc
 - suite: pqc
 - suite: morales2015-open
@@ -46,6 +47,15 @@
     version: 4
     n_bits: [64, 128]
     k: 16
+- suite: claims
+  sweep:
+    device: ecp5-85k
+    matrix:
+      - {algorithm: iddmm, n_bits: 256, k: 16, version: 4, params: {stages: 2}}
+      - {algorithm: csa, n_bits: [32, 128], k: [1, 2], params: {merge: 1}}
+      - {algorithm: rsa, n_bits: 32, k: [1, 2], params: {order: [l2r, r2l]}}
+      - {algorithm: interleaved, n_bits: [128, 512], k: 18, version: 4, params: {w: 18}}
+      - {algorithm: [sos, cios, fios], n_bits: 128, k: [16, 64], version: 4}
 - suite: zk
   sweep:
     device: LFE5U-25F-8BG381

@@ -33,8 +33,9 @@ def without_method_if_unfinished(answer):
 
 def check_whole(release, settings):
     then = json.loads((release / "answers.json").read_text(), object_hook=without_method_if_unfinished)
-    with Site(**settings, schedules=False) as site:
+    with Site(**settings, schedules=False, references=True) as site:
         assert as_far_as(then, answers(site)) == then
+        assert {job.reference for job in site.client.results(reference=True)} == {True}
         jobs = list(site.client.jobs())
         for job in jobs:
             for artifact in site.client.artifacts(job.id):
@@ -53,7 +54,9 @@ def test_its_data_folder(release, tmp_path):
     home = shutil.copytree(release / "home", tmp_path / "home")
     with closing(sqlite3.connect(home / "montbench.sqlite")) as database:
         tables = [name for (name,) in database.execute("SELECT name FROM sqlite_master WHERE type = 'table'")]
-        assert [name for name in tables if not database.execute(f'SELECT 1 FROM "{name}"').fetchone()] == []
+        empty = {name for name in tables if not database.execute(f'SELECT 1 FROM "{name}"').fetchone()}
+    # Only PostgreSQL fills that one.
+    assert empty <= {"reserve"}
 
     check_whole(release, {"home": home})
 

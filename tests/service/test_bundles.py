@@ -17,6 +17,7 @@ from montbench.jobs.vendors.archives import pack
 from support import vendor_reports
 from support.command import montbench
 from support.made_up import DESIGN, MadeUpToolkit, source
+from support.release import RELEASES
 from support.repositories import Repo
 from support.showcase import HOSTILE, own_multiplier
 from support.site import Site
@@ -209,6 +210,16 @@ def test_another_labs_results_are_shown_as_theirs_and_never_as_ours(author, site
     assert site.client.bundles() == site.client.results(lab=HOSTILE) == []
     with pytest.raises(ApiError, match="No bundle of"):
         site.client.remove_bundle(HOSTILE)
+
+
+@pytest.mark.parametrize("path", sorted(RELEASES.glob("*/bundle.zip")), ids=lambda path: path.parent.name)
+def test_the_bundle_of_each_release_is_opened(sqlite_site, path):
+    stated = json.loads(unpacked(path.read_bytes())["bundle.json"])["results"]
+
+    sqlite_site.client.add_bundle(path, "then")
+
+    shown = sqlite_site.client.results(lab="then")[::-1]
+    assert [job.metrics.luts for job in shown] == [job["metrics"]["luts"] for job in stated]
 
 
 def places(item, path=()):

@@ -160,7 +160,7 @@ def test_uncommitted_work_stands_apart_until_a_commit_follows(main):
 def test_running_an_old_commit_again_leaves_the_head_standing(main):
     old, head = main.run("a", {"mhz": 120}), main.run("b", {"mhz": 80})
     command = re.search('id="repeat"[^>]*>(.*?)</pre>', main.site.http.get(f"/jobs/{old.id}").text)[1]
-    again = json.loads(shlex.split(html.unescape(command))[1]) | {"fresh": True}
+    again = json.loads(shlex.split(html.unescape(command))[2]) | {"fresh": True}
     repeat = main.client.wait(main.client.submit_job(again), timeout=120)
 
     assert repeat.source == old.source

@@ -1,4 +1,4 @@
-"""Writes what users can have stored, as this version stores it: a data folder, a backup and an exported job.
+"""Writes what users can have stored, as this version stores it: a data folder, a backup, an exported job and a bundle.
 
     PYTHONPATH=tests .venv/bin/python -m support.release
 
@@ -14,9 +14,11 @@ from contextlib import closing
 from importlib.metadata import version
 from pathlib import Path
 
+from montbench.client import Client
 from montbench.jobs.api.notices import DELIVERED
 from montbench.jobs.catalogue.boards import AttachedBoard
 from montbench.jobs.vendors.archives import pack
+from montbench.service.references import installing
 from montbench.service.upkeep.backup import back_up
 from montbench.workers.runtime.workspace import StageError
 
@@ -41,6 +43,7 @@ LISTS = {
     "schedules": ("name", ["/runs"]),
     "channels": ("name", ["/deliveries"]),
     "tokens": ("name", []),
+    "bundles": ("lab", []),
 }
 # These follow from the clock or from who is online, and are not stored.
 PASSING = ("waiting", "next_at")
@@ -58,6 +61,7 @@ def answers(site):
         for item in found[name]["items"]:
             paths = (f"{name}/{item[key]}{end}".format(branch=item.get("branch") or "") for end in more)
             found |= {path: get(path) for path in paths}
+    found["results?lab=other"] = get("results?lab=other")
     return found | {"published": [row for row in get("published?limit=1000")["items"] if row["source"] == "ours2026"]}
 
 
@@ -88,9 +92,14 @@ def fill(site, folder):
     client.submit_job(CORE | {"seeds": 3})
     site.http.post("/api/v1/imports", content=pack(vendor_reports.vivado(vendor_reports.Run("xc7a35tcpg236-1"))))
     site.http.post("/api/v1/published", content="source,n_bits,slices,atp\nours2026,256,900,2.5").raise_for_status()
+    (folder / "release/bundle.zip").write_bytes(client.bundle(origin="measured"))
+    client.add_bundle(folder / "release/bundle.zip", "other")
     client.create_token("old", "read")
     client.revoke_token("old")
-    return client.create_token("ci", "submit").secret
+    secret = client.create_token("ci", "submit", max_per_day=100).secret
+    with Client(site.url, secret) as limited:
+        client.cancel_job(limited.submit_job(CORE | {"n_bits": 56}).id)
+    return secret
 
 
 def main():
@@ -99,7 +108,11 @@ def main():
         sys.exit(f"{target} exists. Raise the version first.")
     with tempfile.TemporaryDirectory() as name:
         folder, made = Path(name), Path(name, "release")
-        with Site(home=made / "home", repositories=(folder / "repo").as_uri(), lease_s=3, tick_s=0.1) as site:
+        # Two reference results are enough, and keep the folder small.
+        (folder / "references").write_bytes(b"\n".join(installing.FILE.read_bytes().splitlines()[:2]))
+        installing.FILE = folder / "references"
+        settings = {"repositories": (folder / "repo").as_uri(), "lease_s": 3, "tick_s": 0.1, "references": True}
+        with Site(home=made / "home", **settings) as site:
             token = fill(site, folder)
             lines = (f"{json.dumps(path)}: {json.dumps(answer)}" for path, answer in answers(site).items())
             (made / "answers.json").write_text("{\n" + ",\n".join(lines) + "\n}\n")
@@ -109,8 +122,8 @@ def main():
             database.execute("VACUUM")
         job = json.dumps(CORE | {"device": "xc7a35t", "target_mhz": 100, "seeds": 1})
         montbench("export", "-", "-o", made / "exported", stdin=job, home=folder / "other")
-        # The mirrors of repositories are fetched again when they are missing.
-        shutil.copytree(made, target, ignore=shutil.ignore_patterns("git"))
+        # The mirrors of repositories and the reserve of disk space are made again when they are missing.
+        shutil.copytree(made, target, ignore=shutil.ignore_patterns("git", "*-reserve"))
 
 
 if __name__ == "__main__":
