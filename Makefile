@@ -50,7 +50,7 @@ bench: dev
 
 # Measures the results that ship with montbench again. Without a cache it takes about two hours on two cores.
 references: setup
-	.venv/bin/python scripts/make_references.py
+	.venv/bin/python -m montbench.cli.make_references
 
 # After an addition to the public surface. It refuses a break.
 snapshots: dev

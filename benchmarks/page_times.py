@@ -69,7 +69,7 @@ def main() -> None:
     arguments = parser.parse_args()
     with contextlib.ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        settings: dict[str, Any] = {"home": folder / "home"}
+        settings: dict[str, Any] = {"home": folder / "home", "references": False}
         if arguments.postgresql:
             settings["database_url"] = stack.enter_context(Postgres()).new_database()
         with Site(**settings) as site:
@@ -85,7 +85,8 @@ def main() -> None:
 
 def time_pages(http: httpx.Client, service: psutil.Process, sweep: str, job: str, series: str) -> None:
     pages = [
-        *("/", "/compare", "/compare?max_dsps=4&sort=latency_us&version=4&page=20", "/compare?against=n_bits"),
+        *("/", "/primes", "/compare", "/compare?max_dsps=4&sort=latency_us&version=4&page=20"),
+        "/compare?against=n_bits",
         *("/trends", f"/trends/{series}?branch=nightly", "/literature", "/claims", "/claims/iddmm-time", "/fleet"),
         *("/sweeps", f"/sweeps/{sweep}", "/jobs", "/jobs?status=failed", f"/jobs/{job}"),
     ]

@@ -12,7 +12,7 @@ from ..database.connection import now
 from ..results import shared
 from ..results.tables import CollectionRow
 
-# One job to a line. `scripts/make_references.py` writes it.
+# One job to a line. `make references` writes it.
 FILE = Path(__file__).with_name("results.jsonl")
 
 

@@ -27,6 +27,7 @@ from support.site import JOB, Hand, Site
 OWN_ADDRESS = re.compile(r"(http://127.0.0.1|localhost):8000")
 # These pages are about a machine without a service.
 LOCAL = ("deployment.md", "vendor-tools.md")
+WITH_REFERENCES = ("references.md", "dashboards.md", "exports.md")
 RTL = source().replace("top;", "top (input clk, output reg q); always @(posedge clk) q <= !q;")
 XPR = """<Project><FileSets><FileSet Name="sources_1"><File Path="$PPRDIR/../top.v"/></FileSet></FileSets></Project>"""
 
@@ -53,9 +54,10 @@ class Toolkit(MadeUpToolkit):
 
 
 @pytest.fixture
-def reader(tmp_path):
+def reader(tmp_path, request):
     """A service, and a checkout with the files that the pages take for granted."""
-    with Site(home=tmp_path / "service", repositories=(tmp_path / "core").as_uri()) as site:
+    references = any(page in request.node.name for page in WITH_REFERENCES)
+    with Site(home=tmp_path / "service", repositories=(tmp_path / "core").as_uri(), references=references) as site:
         yield site, Repo(tmp_path / "core")
 
 
@@ -70,8 +72,6 @@ def prepare(page, site, repo):
         Hand(Connection(site.url, site.client.create_token("lab-1", "worker").secret), "1.0", {}).do()
     site.worker(toolkit=Toolkit(), slots=2)
     known.setdefault("ID", site.run_sweep(k=[8, 16]).id)
-    if page == "dashboards.md":
-        site.run_sweep(algorithm="kred", modulus="kyber", device="ecp5-25k")
     if page in LOCAL:
         montbench("token", "create", "ada", "--role", "read", home=repo.folder.with_name("home"))
     reports = vendor_reports.vivado(run := vendor_reports.Run("xc7a35tcpg236-1"))

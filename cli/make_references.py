@@ -7,13 +7,13 @@ import os
 import sys
 from collections.abc import Iterable
 
-from montbench.cli.sweep_runs import explain, wait_for
-from montbench.cli.wiring import connected
-from montbench.jobs.api.answers import Job
-from montbench.jobs.basics.digests import json_digest
-from montbench.service.references.installing import FILE
-from montbench.service.references.points import reference_sweeps
-from montbench.service.results.keys import series_key
+from ..jobs.api.answers import Job
+from ..jobs.basics.digests import json_digest
+from ..service.references.installing import FILE
+from ..service.references.points import reference_sweeps
+from ..service.results.keys import series_key
+from .sweep_runs import explain, wait_for
+from .wiring import connected
 
 
 def point_of(job: Job) -> str:
