@@ -62,7 +62,7 @@ def measure_again(folder, *filters):
 
 
 def test_a_sample_gives_the_same_figures_with_the_real_tools(tmp_path):
-    assert measure_again(tmp_path, "algorithm=csa", "n_bits=32", "k=1") == 1
+    assert measure_again(tmp_path, "algorithm=csa", "n_bits=32", "k=1", "params.merge=4") == 1
 
 
 @pytest.mark.verify
