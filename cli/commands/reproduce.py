@@ -1,6 +1,7 @@
 """`montbench reproduce`."""
 
 import contextlib
+import sys
 from dataclasses import asdict, dataclass, field
 from importlib.metadata import version
 from pathlib import Path
@@ -53,6 +54,7 @@ def reproduce(
     with connected(server, workers) as session:
         outcomes = _measure(session, bundle)
     _print(results, outcomes, format)
+    sys.stdout.flush()
     same = sum(outcome.verdict == SAME for outcome in outcomes)
     note(f"Results that are the same here: {same} of {len(results)}.")
     if same < len(results):
