@@ -171,3 +171,11 @@ def test_the_shootout_has_every_algorithm_at_256_bits():
 
     assert {spec.algorithm for spec in specs} == set(RUN_TIME)
     assert {(spec.n_bits, spec.device) for spec in specs} == {(256, "ecp5-85k")}
+
+
+def test_a_no_break_space_in_a_name_is_a_space():
+    design = {"name": "our\u00a0core", "top": "top", "sources": ["top.v"]}
+
+    plan = expand_sweep({"name": "table\u202f2", "design": design})
+
+    assert (plan.name, plan.jobs[0].name) == ("table 2", "our core")

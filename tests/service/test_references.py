@@ -4,9 +4,11 @@ import csv
 import io
 import json
 
+import httpx
 import pytest
 import yaml
 
+from montbench.client import Client
 from montbench.jobs.api.recounting import recounted
 from montbench.jobs.spec.sweep import SweepPlan, expand_sweep
 from montbench.jobs.stages.outcomes import METHOD
@@ -19,6 +21,7 @@ from montbench.service.submissions.new_job import job_row
 from montbench.workers.runtime.workspace import StageError
 from support import quick
 from support.command import montbench
+from support.servers import MONTBENCH, Api, environment, eventually
 from support.site import JOB, Site
 
 STALE = "The reference results are stale. Run `make references`."
@@ -157,3 +160,24 @@ def test_a_backup_restores_into_a_home_that_has_only_them(tmp_path, storage):
     with Site(**storage, references=True) as site:
         assert [one.id for one in site.client.jobs()] == [job.id]
         assert len(site.client.results(reference=True)) == len(reference_jobs())
+
+
+def test_one_seed_of_a_reference_result_decides_no_claim(tmp_path):
+    with Site(home=tmp_path, references=True) as site:
+        evidence = {job for claim in site.client.claims() for point in claim.evidence for job in point.jobs}
+
+    assert {job.spec.seeds for job in reference_jobs() if job.id in evidence} == {3}
+
+
+def test_the_demo_opens_full_pages_before_any_job_has_finished(tmp_path):
+    browser = f"sh -c 'echo $0 > {tmp_path}/opened' %s"
+    env = environment(home=tmp_path / "home", references=True) | {"BROWSER": browser}
+    command = [*MONTBENCH, "run", "quickstart", "--serve", "--open", "--workers", "0"]
+
+    with Api(tmp_path / "log", env, command) as api, Client(api.url) as client:
+        opened = eventually(lambda: (tmp_path / "opened").exists() and (tmp_path / "opened").read_text().strip())
+        jobs = eventually(lambda: list(client.jobs()))
+        page = httpx.get(opened, trust_env=False).text
+
+    assert {job.status for job in jobs} == {"queued"}
+    assert all(name in page for name in ("swift", "iddmm", "csa", "reference"))
