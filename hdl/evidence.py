@@ -55,7 +55,7 @@ class Erratum:
 
 @dataclass(frozen=True)
 class Evidence:
-    # Points that every test run covers. The first also runs in Icarus, so keep it small.
+    # Small points, of which CI takes every other and `make verify` the rest. The first also runs in Icarus.
     quick: Sequence[Config]
     # Points small enough (4 or 5 bits) to try every modulus and pair of operands.
     exhaustive: Sequence[Config]

@@ -8,6 +8,7 @@ from montbench.workers.runtime.tools import yowasp
 from montbench.workers.runtime.workspace import Workspace
 from support.command import montbench
 from support.data import paper_vectors
+from support.selection import mainly_on
 from support.site import JOB
 
 VECTORS = {entry["id"]: entry for entry in paper_vectors()["vectors"]}
@@ -80,6 +81,7 @@ def test_doctor_says_what_is_there_and_what_is_not(tmp_path):
     assert "which is not nextpnr-ecp5" in broken
 
 
+@mainly_on("postgresql")
 def test_operating_a_service(open_site, storage, tmp_path):
     site = open_site(require_tokens=True)
     token = montbench("token", "create", "ops", "--role", "admin", **storage).stdout.strip()

@@ -23,6 +23,7 @@ def levels(job):
     return [check["level"] for check in job["checks"] if check["passed"]]
 
 
+@pytest.mark.verify
 def test_the_carry_chains_of_an_ecp5_give_a_right_netlist(tmp_path):
     sweep = {"algorithm": "kred", "modulus": "kyber", "version": 3, "device": "ecp5-25k"}
     [job] = jobs_of(tmp_path, sweep | {"seeds": 1, "proof_budget_s": 0})

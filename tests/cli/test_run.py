@@ -92,6 +92,7 @@ def test_ctrl_c_leaves_no_tool_and_the_next_run_goes_on(tmp_path):
     assert "synthesise" not in again.stderr
 
 
+@pytest.mark.verify
 def test_a_killed_service_finishes_its_sweep_at_the_next_start(tmp_path):
     env = environment(home=tmp_path, lease_s=3) | {"TMPDIR": str(tmp_path)}
     with Api(tmp_path / "log", env, [*MONTBENCH, "serve", "--workers", "2"]) as api, Client(api.url) as client:

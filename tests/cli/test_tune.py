@@ -58,6 +58,7 @@ def setting(job):
     return job["spec"]["k"], job["spec"]["version"], job["spec"]["params"]["arch"]
 
 
+@pytest.mark.verify
 def test_it_finds_the_grids_best_with_few_placements_and_keeps_only_its_fresh_seeds(tune, sqlite_site):
     tools = Landscape()
 
@@ -159,6 +160,7 @@ def test_bad_input_queues_nothing(tune, sqlite_site, options, fields, message):
     assert not list(sqlite_site.client.jobs())
 
 
+@pytest.mark.verify
 def test_an_own_design_with_the_real_tools(tmp_path):
     (tmp_path / "sum.v").write_text(
         "module sum #(parameter W = 8) (input clk, input [W-1:0] a, output reg [W-1:0] total);\n"

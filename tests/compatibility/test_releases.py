@@ -12,6 +12,7 @@ from montbench.client import Client
 from montbench.jobs.basics.digests import content_digest
 from support.command import montbench
 from support.release import RELEASES, answers
+from support.selection import mainly_on
 from support.site import Site
 
 pytestmark = pytest.mark.parametrize("release", sorted(RELEASES.iterdir()), ids=lambda path: path.name)
@@ -61,6 +62,7 @@ def test_its_data_folder(release, tmp_path):
     check_whole(release, {"home": home})
 
 
+@mainly_on("postgresql")
 def test_its_backup(release, storage):
     montbench("restore", release / "backup.zip", **storage)
 

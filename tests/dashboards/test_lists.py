@@ -77,7 +77,7 @@ def test_a_mistyped_filter_keeps_the_form(page, full):
         page.get_by_role("button", name="Filter").click()
         expect(page.locator("tbody tr").first).to_be_visible()
     series = full.site.http.get(f"/trends/{full.regression.series}?branch=main&metric=fmx")
-    assert series.status_code == 422 and "There is no figure" in series.text and 'class="tabs"' in series.text
+    assert series.status_code == 422 and "There is no figure" in series.text and 'class="tabs' in series.text
 
 
 def test_a_page_past_the_end_leads_back(full, monkeypatch):

@@ -107,6 +107,7 @@ def test_concurrency_and_inspect_and_a_cold_shutdown(cluster):
     assert cluster.client.job(job.id).status == "succeeded"
 
 
+@pytest.mark.verify
 def test_a_run_outlasts_redis_and_work_goes_on_when_it_is_back(cluster):
     worker = cluster.worker("one", "-c", "1", place_s=3)
     job = cluster.client.submit_job(JOB | {"seeds": 2})

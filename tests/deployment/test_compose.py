@@ -20,7 +20,9 @@ WORKERS = ("worker", "worker-vendor", "worker-board")
 
 def compose_config(env_file):
     command = [program("docker-compose"), "-f", ROOT / "docker-compose.yml", "--env-file", env_file, "--profile", "*"]
-    return subprocess.run([*command, "config", "--format", "json"], env=environment(), capture_output=True, text=True)
+    # A variable of the shell would win over the file's.
+    env = {name: value for name, value in environment().items() if not name.startswith("MONTBENCH_")}
+    return subprocess.run([*command, "config", "--format", "json"], env=env, capture_output=True, text=True)
 
 
 @pytest.fixture

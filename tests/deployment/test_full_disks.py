@@ -5,6 +5,8 @@ import shutil
 import subprocess
 from contextlib import ExitStack
 
+import pytest
+
 from support.command import montbench
 from support.disks import fill, on_a_full_disk, small_disk, with_own_mounts
 from support.servers import MONTBENCH, QUICK_WORKER, Postgres, Process, environment, eventually
@@ -52,6 +54,7 @@ def test_doctor_fails_on_a_full_disk(tmp_path):
     assert doctor.returncode == 3 and "scratch folder,missing,\"The worker's disk is full" in doctor.stdout, doctor
 
 
+@pytest.mark.verify
 @with_own_mounts
 def test_jobs_are_deleted_and_pruned_on_the_services_full_disk(folder):
     home = small_disk(folder / "home", 32)

@@ -20,7 +20,7 @@ from support.site import JOB, Site
 LEASE_S = 3
 
 
-@pytest.mark.parametrize("victim", ["api", "database"])
+@pytest.mark.parametrize("victim", ["api", pytest.param("database", marks=pytest.mark.verify)])
 def test_a_healthy_run_survives_an_outage_longer_than_its_lease(tmp_path, victim):
     started, release, runs = threading.Event(), threading.Event(), []
 

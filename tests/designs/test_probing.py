@@ -150,6 +150,7 @@ def test_a_word_is_explained_by_its_r_and_its_signs():
     assert forms_of((3329, 1000, 77), negative % 2**16, 16) == {Form(16, negated=False, signed=True)}
 
 
+@pytest.mark.verify
 def test_a_guess_that_could_not_be_confirmed_is_marked_and_left_out(tmp_path):
     ports = "input clk, rst_n, start, input [15:0] a, b, p, output reg [15:0] z, output reg done"
     write_files(

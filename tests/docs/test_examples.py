@@ -27,6 +27,7 @@ from support.site import JOB, Hand, Site
 OWN_ADDRESS = re.compile(r"(http://127.0.0.1|localhost):8000")
 # These pages are about a machine without a service.
 LOCAL = ("deployment.md", "vendor-tools.md")
+SLOW = (*LOCAL, "regressions.md")
 WITH_REFERENCES = ("references.md", "dashboards.md", "exports.md")
 RTL = source().replace("top;", "top (input clk, output reg q); always @(posedge clk) q <= !q;")
 XPR = """<Project><FileSets><FileSet Name="sources_1"><File Path="$PPRDIR/../top.v"/></FileSet></FileSets></Project>"""
@@ -72,7 +73,7 @@ def prepare(page, site, repo):
         Hand(Connection(site.url, site.client.create_token("lab-1", "worker").secret), "1.0", {}).do()
     site.worker(toolkit=Toolkit(), slots=2)
     known.setdefault("ID", site.run_sweep(k=[8, 16]).id)
-    if page in LOCAL:
+    if page in (*LOCAL, "storage.md"):
         montbench("token", "create", "ada", "--role", "read", home=repo.folder.with_name("home"))
     reports = vendor_reports.vivado(run := vendor_reports.Run("xc7a35tcpg236-1"))
     reports["core_utilization.rpt"] = vendor_reports.vivado_utilization(run, cells="u_mult").encode()
@@ -93,7 +94,9 @@ def prepare(page, site, repo):
     return known
 
 
-@pytest.mark.parametrize("page", RUN)
+@pytest.mark.parametrize(
+    "page", [pytest.param(page, marks=pytest.mark.verify) if page in SLOW else page for page in RUN]
+)
 def test_the_commands_of_a_page_succeed(page, reader, lab, tmp_path):
     site, repo = reader
     known = prepare(page, site, repo)

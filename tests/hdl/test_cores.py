@@ -62,7 +62,10 @@ def check_squarings(simulator, contract, length):
     assert results(simulator, script)[-1] % p == x
 
 
-@pytest.mark.parametrize(("name", "config"), points("quick") + points("full", pytest.mark.verify))
+EVERY_OTHER = points("quick", step=2) + points("quick", pytest.mark.verify, skip=1, step=2)
+
+
+@pytest.mark.parametrize(("name", "config"), EVERY_OTHER + points("full", pytest.mark.verify))
 def test_core_is_right(name, config, tmp_path):
     assert algorithms()[name].refuse(config) is None
     core = algorithms()[name].core(config)

@@ -37,6 +37,7 @@ def test_counterexample_gives_the_stated_wrong_result(name, fault, tmp_path):
     assert (got - operation_of(core.contract).expected(core.contract, example.p, example.x, example.y)) % example.p
 
 
+@pytest.mark.verify
 @pytest.mark.parametrize(("name", "fault"), FAULTS)
 def test_the_vectors_of_a_job_catch_it(name, fault, tmp_path):
     config = algorithms()[name].with_defaults(fault.caught_at)
@@ -55,6 +56,7 @@ def test_the_vectors_of_a_job_catch_it(name, fault, tmp_path):
         assert caught.value.failure.kind == "wrong_result"
 
 
+@pytest.mark.verify
 def test_the_vectors_catch_llmonpro_squaring_with_r_of_n_bits(tmp_path):
     """Each single product is right, so this erratum shows only in a chain: one with a full-size modulus."""
     core = algorithms()["llmonpro"].core(Config(128, 16, 2, {"chainable": False}))

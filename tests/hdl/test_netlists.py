@@ -61,7 +61,7 @@ def test_a_live_signal_on_ce3_fails_although_the_netlist_is_right(tmp_path):
 
 @pytest.mark.parametrize(
     "name",
-    [name if name in ("iddmm", "swift") else pytest.param(name, marks=pytest.mark.verify) for name in ON_PORT_LIST],
+    [name if name == "iddmm" else pytest.param(name, marks=pytest.mark.verify) for name in ON_PORT_LIST],
 )
 def test_every_core_passes(name, tmp_path):
     result = checked(built(tmp_path, ECP5, small_job(name)), tmp_path / "check")

@@ -6,6 +6,7 @@ from montbench.service.settings import Settings
 from montbench.service.upkeep.backup import back_up, restore
 from support.made_up import MadeUpToolkit
 from support.receivers import webhook
+from support.selection import mainly_on
 from support.servers import eventually
 from support.site import Site
 
@@ -22,6 +23,7 @@ def states(bench):
     return [(item.finding.metric, item.status) for item in bench.client.regressions()][::-1]
 
 
+@mainly_on("postgresql")
 def test_a_loss_is_reported_once_with_its_cause(any_bench):
     bench = any_bench
     with webhook() as receiver:

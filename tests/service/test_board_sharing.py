@@ -11,6 +11,7 @@ from montbench.jobs.catalogue.boards import COMMAND_CANNOT_RUN, AttachedBoard, b
 from montbench.jobs.stages.outcomes import Failure
 from montbench.workers.runtime.workspace import StageError
 from support import quick
+from support.selection import mainly_on
 from support.servers import eventually
 from support.site import JOB, Site
 
@@ -164,6 +165,7 @@ def test_the_command_line_says_that_a_job_waits_for_a_board(sqlite_site, capsys)
     assert "Waiting: No online worker has a board ulx3s" in capsys.readouterr().err
 
 
+@mainly_on("postgresql")
 def test_the_board_of_a_worker_that_dies_is_free_when_its_lease_ends(open_site):
     site = open_site(lease_s=3)
     dying = site.hand(name="lab", boards=physical("A"))

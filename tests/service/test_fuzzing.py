@@ -9,7 +9,7 @@ import pytest
 from support.site import JOB
 
 
-@pytest.mark.parametrize("storage", ["postgresql", pytest.param("sqlite", marks=pytest.mark.verify)], indirect=True)
+@pytest.mark.verify
 def test_schemathesis_finds_no_server_error(site, tmp_path):
     hand = site.hand()
     sweep = site.client.submit_sweep(JOB | {"k": [4, 8, 16]})

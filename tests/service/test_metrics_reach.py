@@ -9,6 +9,7 @@ from montbench.jobs.spec.sweep import expand_sweep
 from montbench.jobs.stages.placements import Power
 from montbench.service.results import rankings
 from montbench.service.results.filters import result_filters
+from support.selection import mainly_on
 from support.showcase import ShapedToolkit
 
 
@@ -21,6 +22,7 @@ class WithPower(ShapedToolkit):
         return figures.model_copy(update={"power": power})
 
 
+@mainly_on("postgresql")
 def test_every_metric_is_stored_filtered_ranked_and_drawn(site):
     site.worker(toolkit=WithPower())
     jobs = site.run_sweep(k=[8, 16, 32], version=[2, 4]).jobs

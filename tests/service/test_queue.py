@@ -13,6 +13,7 @@ from montbench.service.database.tables import JobRow, TaskRow
 from montbench.service.fleet import registry
 from montbench.service.queue import reconciler
 from support import quick
+from support.selection import mainly_on
 from support.servers import eventually
 from support.site import JOB
 
@@ -158,6 +159,7 @@ def test_a_sweep_of_5000_jobs_does_not_block_another_submitters_check(site):
     assert not all(ours[:8])
 
 
+@mainly_on("postgresql")
 def test_a_claim_reads_the_queue_only_through_indexes(site):
     """So its cost does not grow with the queue. `benchmarks/queue_rate.py` measures that."""
     site.client.submit_sweep(JOB | {"n_bits": list(range(16, 2016))}, jobs=False)

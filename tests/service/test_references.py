@@ -21,6 +21,7 @@ from montbench.service.submissions.new_job import job_row
 from montbench.workers.runtime.workspace import StageError
 from support import quick
 from support.command import montbench
+from support.selection import mainly_on
 from support.servers import MONTBENCH, Api, environment, eventually
 from support.site import JOB, Site
 
@@ -148,6 +149,7 @@ def test_a_new_file_replaces_them_and_a_setting_removes_them(made_up_file, stora
     assert start(False) == []
 
 
+@mainly_on("sqlite")
 def test_a_backup_restores_into_a_home_that_has_only_them(tmp_path, storage):
     with Site(home=tmp_path / "old", references=True) as site:
         job = site.client.submit_job(JOB)

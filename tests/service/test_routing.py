@@ -6,6 +6,7 @@ from montbench.jobs.stages.outcomes import Failure
 from montbench.service.queue import route_index
 from montbench.service.queue.routing import identity_for
 from support import quick
+from support.selection import mainly_on
 from support.servers import eventually
 from support.site import JOB
 
@@ -58,6 +59,7 @@ def test_all_seeds_use_the_tools_that_synthesised(site):
     assert site.client.job(job.id).tools == {"nextpnr": "1.0"}
 
 
+@mainly_on("sqlite")
 def test_a_job_whose_tools_are_gone_starts_again_with_those_that_are_there(open_site):
     site = open_site(lease_s=1.5)
     old, new = site.hand(version="1.0"), site.hand(version="2.0")

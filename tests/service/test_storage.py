@@ -47,6 +47,7 @@ def keeping(contents):
     return behave
 
 
+@pytest.mark.parametrize("settings", ["s3", pytest.param("folder", marks=pytest.mark.verify)], indirect=True)
 def test_files_and_logs_are_compressed_and_come_back_as_they_were(site):
     contents = {"empty.txt": b"", "long.log": b"a line\n" * 500_000, "noise.bin": random.Random(1).randbytes(7_000_000)}
     site.worker(keeping(contents))
@@ -107,6 +108,7 @@ def test_a_store_that_spoils_every_copy_fails_the_job_in_the_end(sqlite_site):
     assert "keeps losing a file" in sqlite_site.client.job(job.id).failure.message
 
 
+@pytest.mark.parametrize("settings", ["folder", pytest.param("s3", marks=pytest.mark.verify)], indirect=True)
 def test_fsck_names_what_is_bad_and_repair_drops_it_from_the_cache(site, settings):
     site.worker()
     damaged, missing, whole = site.run_sweep(k=[4, 8, 16]).jobs

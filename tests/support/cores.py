@@ -25,12 +25,12 @@ def needs_of(name):
     return {"algorithm": name} | ({"modulus": hex(p)} if (p := algorithms()[name].example_modulus) else {})
 
 
-def points(kind, marks=(), first=None, skip=0, names=ON_PORT_LIST):
+def points(kind, marks=(), first=None, skip=0, step=1, names=ON_PORT_LIST):
     """Each algorithm's test points of one kind, as parameters `name, config`."""
     return [
         pytest.param(name, algorithms()[name].with_defaults(config), id=label(name, config), marks=marks)
         for name in names
-        for config in getattr(evidence(name), kind)[skip:first]
+        for config in getattr(evidence(name), kind)[skip:first:step]
     ]
 
 

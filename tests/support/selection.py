@@ -1,4 +1,4 @@
-"""Picks the tests for `make quick` and `make test CORE=name`. No test needs a mark for either."""
+"""Picks the tests for `make quick` and `make test CORE=name`, which need no marks, and a slow test's database."""
 
 import sys
 
@@ -7,6 +7,12 @@ import pytest
 # Fixtures that start a server or a browser, and what any other test does when it reaches for a tool or a server.
 _SLOW_FIXTURES = {"storage", "sqlite_site", "postgres", "lab", "browser"}
 _SLOW_EVENTS = {"subprocess.Popen", "socket.bind", "sqlite3.connect"}
+
+
+def mainly_on(database):
+    """For a slow test: `make test` runs it on this database, and `make verify` on the other."""
+    other = "sqlite" if database == "postgresql" else "postgresql"
+    return pytest.mark.parametrize("storage", [database, pytest.param(other, marks=pytest.mark.verify)], indirect=True)
 
 
 def keep_only(config, items, wanted):

@@ -52,6 +52,7 @@ def test_a_stream_is_counted_from_its_first_word_to_its_last(tmp_path):
     assert figures.includes_loading
 
 
+@pytest.mark.verify
 def test_a_fixed_modulus_in_vhdl(tmp_path):
     figures = simulated(tmp_path, "fixed", sweep_of("fixed"))
     # B goes through an adder, but not in the clock of the start.

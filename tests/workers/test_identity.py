@@ -53,6 +53,7 @@ def test_a_comment_in_every_file_changes_no_identity(copy):
     assert {"nextpnr", "yosys", "cxxrtl", *vendor_toolchains()} < set(before)
 
 
+@pytest.mark.verify
 @pytest.mark.parametrize(
     ("edits", "runners"),
     [

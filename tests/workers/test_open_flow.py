@@ -47,7 +47,7 @@ def placed(folder, files, device, flow=None):
     return OpenFlow().place(workspace, PlacementOrder(files={}, device=device, seed=1, target_mhz=None))
 
 
-@pytest.mark.parametrize("device", ["ecp5-25k", "ice40-hx8k"])
+@pytest.mark.parametrize("device", ["ecp5-25k", pytest.param("ice40-hx8k", marks=pytest.mark.verify)])
 def test_more_wrapper_registers_change_no_count_of_the_core(device, tmp_path):
     one, three = (
         placed(tmp_path / str(n), iddmm(4, 3), find_device(device), OpenFlow(wrapper_depth=n)) for n in (1, 3)

@@ -52,6 +52,7 @@ OVERLAP_FAULTS = {
 }
 
 
+@pytest.mark.verify
 @pytest.mark.parametrize("fault", OVERLAP_FAULTS)
 def test_fault_of_an_overlapping_core_is_caught(fault, tmp_path):
     core = algorithms()["interleaved"].core(Config(128, 8, 4, {"w": 8}))

@@ -13,6 +13,7 @@ from montbench.workers.runtime.options import WorkerOptions
 from montbench.workers.runtime.worker import Worker
 from montbench.workers.runtime.workspace import LicenceBusyError, StageError, Tool
 from support import quick
+from support.selection import mainly_on
 from support.servers import alive, eventually
 from support.site import JOB
 
@@ -40,6 +41,7 @@ def _unless_gone(look):
         return None
 
 
+@mainly_on("sqlite")
 def test_logs_are_live_and_cancel_kills_the_tool(site):
     site.worker(long_placement)
     job = site.client.submit_job(JOB)
@@ -195,6 +197,7 @@ def test_an_artifact_over_the_limit_is_left_out_and_the_figures_are_kept(open_si
     assert len(log) < 2**19 + 100
 
 
+@mainly_on("sqlite")
 def test_a_worker_whose_token_is_revoked_stops(open_site):
     site = open_site(require_tokens=True, lease_s=1)
     connection = Connection(site.url, site.client.create_token("lab", "worker").secret)
