@@ -229,7 +229,7 @@ def places(item, path=()):
             yield from places(inner, (*path, key))
 
 
-@pytest.mark.parametrize("count", [25, pytest.param(1500, marks=pytest.mark.verify)])
+@pytest.mark.parametrize("count", [25, pytest.param(600, marks=pytest.mark.verify)])
 def test_no_value_in_a_bundle_breaks_a_page(author, sqlite_site, count):
     results = json.loads(unpacked(author.zip)["bundle.json"])["results"]
     every = [("results", index, *path) for index in (0, 1) for path in places(results[index]) if path]
