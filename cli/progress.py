@@ -16,6 +16,8 @@ _SHOWN = 50
 _NEARLY_DONE = 2
 # The most time between two looks at the jobs themselves, which cost several times what the counts do.
 _LISTING_S = 5
+# After this long in the queue, a sweep would seem to hang.
+_SILENT_S = 10
 # How long the service may be away, as in an upgrade, before we stop waiting for it.
 PATIENCE_S = 300
 
@@ -66,6 +68,8 @@ def follow(client: Client, sweep: Sweep, alone: bool, worker: Worker | None = No
             if not notes.is_terminal:
                 for line in reversed(active):
                     _say_once(line, said, prefix=f"[{total - left}/{total}] ")
+            if now - started > _SILENT_S and left == total and not any(job.waiting for job in jobs) and not active:
+                _say_once("Waiting: the workers are busy with other jobs.", said)
             for job in jobs:
                 if job.waiting:
                     _say_once(f"Waiting: {job.waiting}", said)

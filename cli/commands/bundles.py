@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from ...jobs.api.verdict_text import printable
 from ...jobs.bundles.files import check_packed_size, read_bundle
 from ..options import Filters, Format, FormatOption, Server, read_filters
 from ..output import note, print_rows, write_whole
@@ -23,6 +24,8 @@ def bundle(
         content = session.client.bundle(**read_filters(filters))
     manifest = read_bundle(content).manifest
     write_whole(output, [content])
+    for job in manifest.results:
+        note(f"  {printable(job.spec.title())}")
     note(f"Results in it: {len(manifest.results)}. A reviewer checks them with `montbench reproduce {output.name}`.")
     for job in manifest.results:
         if not manifest.sources[job.source.hash]:

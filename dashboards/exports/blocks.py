@@ -145,4 +145,4 @@ def _place(selection: Selection, group: Group, row: ResultRow, metric: str) -> s
     column = ResultRow.column(metric)
     better = column > own if METRICS[metric].more_is_better else column < own
     ahead = selection.session.scalar(select(func.count(ResultRow.serial)).where(*selection.within(group), better))
-    return f", which takes place {(ahead or 0) + 1}"
+    return f", which has rank {(ahead or 0) + 1}"

@@ -65,7 +65,7 @@ def groups_for(selection: Selection, bold: Sequence[ColumnElement[bool]]) -> Cho
     if others := len(every) - len(groups):
         groups_are = "1 more group is" if others == 1 else f"{others} more groups are"
         return Chosen(
-            groups, [], [f"{groups_are} left out, where nothing was measured here. {_HOW_TO_CHOOSE} for those."]
+            groups, [], [f"{groups_are} left out: other parts, widths or primes, for which you have no result."]
         )
     return Chosen(groups, [], [])
 

@@ -115,7 +115,7 @@ def test_ones_own_design_is_in_bold_from_below_the_cut(stored, kind):
 
     assert found.bold == ["rival"]
     assert row_of(found, "iddmm")[-1] == "-300.0"
-    assert "The best of 6 results by ATP, and rival, which takes place 5." in found.text
+    assert "The best of 6 results by ATP, and rival, which has rank 5." in found.text
     assert "The base is rival" in found.text
 
 

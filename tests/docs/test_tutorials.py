@@ -34,12 +34,14 @@ def shows(printed, shown):
 
 @pytest.fixture
 def shell(tmp_path):
-    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    shutil.copytree(ROOT / "examples", tmp_path / "clone/examples")
     env = environment(home=tmp_path / "home", references=True) | GIT_USER
     env = {name: value for name, value in env.items() if not name.startswith(("CI", "GITHUB_", "GITLAB_"))}
     env["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), env["PATH"]])
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
-    with subprocess.Popen(["bash"], cwd=tmp_path, env=env, text=True, start_new_session=True, **pipes) as bash:
+    with subprocess.Popen(
+        ["bash"], cwd=tmp_path / "clone", env=env, text=True, start_new_session=True, **pipes
+    ) as bash:
 
         def run(command):
             # The status is handed on, for a tutorial that prints it.
