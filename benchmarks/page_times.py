@@ -69,13 +69,13 @@ def main() -> None:
     arguments = parser.parse_args()
     with contextlib.ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        settings: dict[str, Any] = {"home": folder / "home", "references": False}
+        settings: dict[str, Any] = {"home": folder / "home"}
         if arguments.postgresql:
             settings["database_url"] = stack.enter_context(Postgres()).new_database()
-        with Site(**settings) as site:
+        with Site(**settings, references=False) as site:
             sweep, job = fill(site, arguments.results)
             series = next(iter(site.client.series(branch="nightly"))).series
-        api = stack.enter_context(Api(folder / "api.log", environment(**settings)))
+        api = stack.enter_context(Api(folder / "api.log", environment(**settings, references=True)))
         http = stack.enter_context(httpx.Client(base_url=api.url, trust_env=False, timeout=3600))
         service = psutil.Process(api.process.pid)
         time_pages(http, service, sweep, job, series)

@@ -40,15 +40,15 @@ def flows(session: Session) -> list[ResultRow]:
 
     Today's method comes first; then where the papers' cores were measured here, before those of the reference results.
     """
-    counts = Counter[str]()
-    rows: dict[str, ResultRow] = {}
-    for group in groups(session, [*result_filters([]), _EVIDENCE]):
-        if group.best.operation:
-            counts[group.best.flow_key] += group.count
-            rows[group.best.flow_key] = group.best
     of_the_papers = select(ResultRow.flow_key, func.count(), func.count().filter(MEASURED_HERE))
     of_the_papers = of_the_papers.where(*result_filters([]), _EVIDENCE, ResultRow.algorithm.in_(_ALGORITHMS))
     useful = {key: (own, every) for key, every, own in session.execute(of_the_papers.group_by(ResultRow.flow_key))}
+    counts = Counter[str]()
+    rows: dict[str, ResultRow] = {}
+    for group in groups(session, result_filters([])):
+        if group.best.operation and (group.own or group.best.flow_key in useful):
+            counts[group.best.flow_key] += group.count
+            rows[group.best.flow_key] = group.best
     first = sorted(rows, key=lambda key: (not rows[key].superseded, useful.get(key, (0, 0)), counts[key]), reverse=True)
     return [rows[key] for key in first]
 

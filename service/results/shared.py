@@ -15,10 +15,10 @@ from .columns import description, figures
 from .keys import FILTERED_FIELDS, series_key
 from .tables import FIRST_SHARED, CollectionRow, ResultRow, SharedResultRow
 
-_OWN = aliased(ResultRow)
+_OWN, _SHIPPED = aliased(ResultRow), aliased(ResultRow)
 _RUN_HERE = select(_OWN.serial).where(
-    _OWN.series_key == ResultRow.series_key,
-    _OWN.group_key == ResultRow.group_key,
+    _OWN.series_key == _SHIPPED.series_key,
+    _OWN.group_key == _SHIPPED.group_key,
     _OWN.serial < FIRST_SHARED,
     _OWN.latest,
 )
@@ -26,11 +26,16 @@ _FOUND_WRONG = (
     select(SharedResultRow.serial)
     .join(JobRow, JobRow.source_hash == SharedResultRow.source_hash)
     .join(DisproofRow, DisproofRow.job_serial == JobRow.serial)
+    .correlate(None)
 )
 # A reference result gives way to a run of the same point with the same tools, and to a job that found its core wrong.
-NOT_REPLACED: ColumnElement[bool] = ~ResultRow.reference | (
-    ~_RUN_HERE.correlate(ResultRow).exists() & ResultRow.serial.not_in(_FOUND_WRONG)
+_REPLACED = select(_SHIPPED.serial).where(
+    _SHIPPED.serial > FIRST_SHARED,
+    _SHIPPED.reference,
+    _RUN_HERE.correlate(_SHIPPED).exists() | _SHIPPED.serial.in_(_FOUND_WRONG),
 )
+# One list for the whole query. A subquery for each row makes PostgreSQL compile the query, which takes half a second.
+NOT_REPLACED: ColumnElement[bool] = ResultRow.serial.not_in(_REPLACED.correlate(None))
 
 
 def add(session: Session, collection: CollectionRow, jobs: Sequence[Job]) -> None:
