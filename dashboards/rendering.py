@@ -27,6 +27,7 @@ from ..service.access.roles import READ, may, signed_in_as
 from ..service.context import Service
 from ..service.errors import UnauthenticatedError
 from . import arithmetic, labels
+from .links import Link
 from .palette import OUTLINES, mark_of
 from .wayfinding import is_api, ways_on
 
@@ -79,11 +80,7 @@ def fill(template: str, **values: Any) -> str:
 
 
 def render(request: Request, template: str, status: int = 200, **values: Any) -> Response:
-    def link(**changes: object) -> str:
-        """This page's query with some of it changed. None removes a name."""
-        kept = [(name, value) for name, value in request.query_params.multi_items() if value and name not in changes]
-        return "?" + urlencode([*kept, *((name, value) for name, value in changes.items() if value is not None)], True)
-
+    link = Link(request.query_params.multi_items())
     service: Service = request.app.state.service
     # A page that says that the database is away must not fail on that too.
     signed_in = None

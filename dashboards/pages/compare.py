@@ -13,11 +13,12 @@ from ...service.results.filters import LIMITS, NOT_APPLICABLE, result_filters, w
 from ...service.results.rankings import Group, Ranks
 from ...service.results.tables import ResultRow
 from ..labels import columns_for
+from ..links import Link
 from ..rendering import page_router, render
 from ..selection import PARETO, Selection, prominence
 from .compare_form import VIEW, axis_choices, checked, facets
 from .side_by_side import MOST_PICKED, side_by_side, times_text
-from .standings import Link, Sources, own_rows, placed
+from .standings import Sources, own_rows, placed
 
 router = page_router()
 

@@ -20,10 +20,11 @@ from ...service.results.broken import broken_heads
 from ...service.results.filters import Filters, result_filters
 from ...service.results.rankings import Group, Ranks
 from ...service.results.tables import MEASURED_HERE, ResultRow
+from ..links import Link
 from ..rendering import page_router, render
 from ..selection import prominence
 from .primes import prime_names
-from .standings import Link, Placed, Sources, own_rows, placed
+from .standings import Placed, Sources, own_rows, placed
 
 router = page_router()
 

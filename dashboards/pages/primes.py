@@ -19,10 +19,11 @@ from ...service.results.filters import Filters, result_filters
 from ...service.results.primes import in_full, short_name
 from ...service.results.rankings import BY_INTERVAL, BY_LATENCY, TAKES_NARROWER, Group
 from ...service.results.tables import ResultRow
+from ..links import Link
 from ..rendering import page_router, render
 from .compare_form import VIEW, checked
 from .side_by_side import times_text
-from .standings import Link, Placed, Sources, own_rows, placed
+from .standings import Placed, Sources, own_rows, placed
 
 router = page_router()
 
