@@ -45,7 +45,13 @@ def failing_on(broken, tried=None):
 
 
 def states(site):
-    return {state.id: state for state in site.client.boards()}
+    """Under a short lease, one pause of this process shows a board as offline until its worker announces again."""
+
+    def all_present():
+        found = {state.id: state for state in site.client.boards()}
+        return all(state.status != "offline" for state in found.values()) and found
+
+    return eventually(all_present)
 
 
 def waiting(site, job):
@@ -181,7 +187,7 @@ def test_the_board_of_a_worker_that_dies_is_free_when_its_lease_ends(open_site):
     with pytest.raises(ApiError, match="no longer holds"):
         dying.finish(held, failure=Failure(kind="wrong_result", message="Too late."))
     assert any("fell silent" in chunk.text for chunk in site.client.logs(job.id))
-    assert (site.client.job(job.id).status, states(site)["lab:A"].faults) == ("succeeded", 0)
+    assert (site.client.job(job.id).status, [board.faults for board in site.client.boards()]) == ("succeeded", [0])
 
 
 def test_a_fault_of_the_board_is_tried_again_on_another(brisk_site):

@@ -4,11 +4,12 @@ import time
 from datetime import UTC, datetime
 
 import pytest
-from sqlalchemy import event
+from sqlalchemy import event, update
 
 from montbench.client import ApiError
 from montbench.client.connection import Connection
 from montbench.jobs.api.protocol import Claim, Heartbeat, Outcome
+from montbench.service.database.tables import WorkerRow
 from montbench.workers.runtime.workspace import StageError
 from montbench.workers.toolkit import Toolkit
 from support import quick
@@ -20,6 +21,7 @@ FAULT = {"failure": {"kind": "infrastructure", "message": "Yosys was ended by a 
 
 
 def statuses(site):
+    """Under a short lease, wait for them: after one pause of this process, a worker is offline until it announces."""
     return {worker.name: worker.status for worker in site.client.workers()}
 
 
@@ -46,24 +48,31 @@ def test_a_worker_that_keeps_failing_is_set_aside_and_costs_no_job_a_retry(open_
     assert "ended by a signal" in site.http.get("/fleet").text
 
 
-def test_it_gets_one_task_after_a_rest_and_is_back_when_that_succeeds(open_site):
-    site = open_site(lease_s=2)
+def failing_worker_left_alone(site, **sweep):
+    """Fails three tasks of the sweep while another worker could try them. The other then signs off."""
     bad, good = site.hand(name="bad"), site.hand(name="good")
-    site.client.submit_sweep(JOB | {"n_bits": list(range(16, 22))})
+    site.client.submit_sweep(JOB | sweep)
     for _ in range(3):
-        good.api.announce(good.id, good.info)
+        good.announce()
         bad.finish(bad.claim(), **FAULT)
     good.api.sign_off(good.id)
+    return bad
+
+
+def test_it_gets_one_task_after_a_rest_and_is_back_when_that_succeeds(site):
+    bad = failing_worker_left_alone(site, n_bits=list(range(16, 22)))
     job = site.client.submit_job(JOB)
     assert job.waiting.startswith("Every worker for it is failing. bad: 3 faults in a row")
+    assert bad.claim() is None
 
-    trial = eventually(bad.claim)
+    with site.service.database.write() as session:
+        session.execute(update(WorkerRow).values(resting_until=WorkerRow.resting_until - site.service.settings.lease_s))
+    trial = bad.claim()
     assert bad.claim() is None
     bad.finish(trial)
 
     assert statuses(site) == {"bad": "online"}
-    bad.do()
-    assert {job.status for job in site.client.jobs()} == {"succeeded"}
+    eventually(lambda: bad.do() and {job.status for job in site.client.jobs()} == {"succeeded"})
 
 
 def test_a_design_that_breaks_every_worker_fails_and_leaves_the_fleet_in_service(open_site):
@@ -79,7 +88,7 @@ def test_a_design_that_breaks_every_worker_fails_and_leaves_the_fleet_in_service
     sweep = site.run_sweep(k=[4, 8], n_bits=list(range(16, 22)))
 
     assert {(job.spec.k, job.status) for job in sweep.jobs} == {(4, "failed"), (8, "succeeded")}
-    assert statuses(site) == {"one": "online", "two": "online"}
+    eventually(lambda: statuses(site) == {"one": "online", "two": "online"})
 
 
 def test_a_job_says_what_its_worker_lacks(sqlite_site, monkeypatch, tmp_path):
@@ -166,17 +175,12 @@ def test_a_lease_expires_although_the_clock_was_set_back(open_site):
     site.worker(name="other")
 
     assert site.client.wait(job, timeout=60).status == "succeeded"
-    assert statuses(site) == {"killed": "offline", "other": "online"}
+    eventually(lambda: statuses(site) == {"killed": "offline", "other": "online"})
 
 
 def test_a_failing_worker_that_is_left_alone_tries_its_own_tasks_again(open_site):
     site = open_site(lease_s=2)
-    bad, good = site.hand(name="bad"), site.hand(name="good")
-    site.client.submit_sweep(JOB | {"k": [4, 8, 16]})
-    for _ in range(3):
-        good.api.announce(good.id, good.info)
-        bad.finish(bad.claim(), **FAULT)
-    good.api.sign_off(good.id)
+    bad = failing_worker_left_alone(site, k=[4, 8, 16])
 
     bad.finish(eventually(bad.claim))
     bad.do()

@@ -65,10 +65,13 @@ class Hand:
         self.id, self.api = uuid4().hex, WorkerClient(connection)
         defaults = {"name": "hand", "protocol": PROTOCOL, "method": METHOD, "slots": 1, "memory_mb": 1000}
         self.info = WorkerInfo(**defaults | {"identities": quick.identities(version)} | info)
+        self.announce()
+
+    def announce(self):
         self.api.announce(self.id, self.info)
 
     def claim(self, key=None):
-        self.api.announce(self.id, self.info)
+        self.announce()
         return self.api.claim(self.id, Claim(key=key or uuid4().hex)).lease
 
     def finish(self, lease, **outcome):
