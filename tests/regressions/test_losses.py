@@ -72,7 +72,7 @@ def test_a_small_loss_that_costs_the_target_fails(bench):
     ("budget_s", "needs_s", "outcome", "said"),
     [
         (60, 100, "passed", "another of the same sources was"),
-        (60, 1000, "failed", "Nor was it decided in 240 s"),
+        (60, 1000, "failed", "not decided with a budget of 240 s either"),
         (0, 1, "failed", "No proof was tried"),
     ],
 )

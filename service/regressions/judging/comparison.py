@@ -118,7 +118,7 @@ class Comparison:
         finding.verdict, finding.note = REGRESSED, reason
         if reason and job.proof_budget_s:
             budget_s, key = _MORE_PROOF_TIME * job.proof_budget_s, f"proof of {request_key(job, job)}"
-            finding.note = f"{reason} Nor was it decided in {budget_s} s."
+            finding.note = f"{reason} It was not decided with a budget of {budget_s} s either."
             if key not in self._state.asked:
                 # A seed that it already has comes from the cache, so only the proof runs.
                 seed = min(self._tried(job), default=1)
