@@ -37,7 +37,7 @@ def interface_lines(probed: Probed, defaults: Mapping[str, Value]) -> tuple[list
 def _remarks(finding: Finding) -> dict[str, str]:
     fields = finding.fields
     formula = f"{'-' if fields.get('negated') else ''}{'x * y' if 'y' in fields else 'x'}"
-    remarks = _REMARKS | {"r_exponent": f"z = {formula} / 2^this mod p"}
+    remarks = _REMARKS | {"r_exponent": f"z = {formula} / 2^r_exponent mod p"}
     if "signed" in fields:
         remarks["signed"] = _SIGNS[fields["signed"]]
     return remarks | finding.remarks
