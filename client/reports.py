@@ -1,5 +1,6 @@
 """Exports, published figures and the papers' claims."""
 
+import logging
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -8,8 +9,11 @@ from ..jobs.api.claims import ClaimCheck
 from ..jobs.literature.published import Added, Published
 from .calls import Calls, filter_query
 
+_log = logging.getLogger(__name__)
+
+WARNING_HEADER = "Montbench-Warning"
 TABLES, FIGURES, DATA = ("md", "tex", "bib", "html"), ("svg", "png", "pdf"), ("csv", "json")
-# The formats on which each option of a report has an effect. The others refuse it.
+# The formats on which each option of a report has an effect.
 FORMATS_OF = {
     "sort": (*TABLES, *FIGURES, *DATA),
     "run_time": (*TABLES, *FIGURES, *DATA),
@@ -23,8 +27,13 @@ FORMATS_OF = {
 
 class Reports(Calls):
     def report(self, format: str, **query: Any) -> Iterator[bytes]:
-        """The file that `GET /report` gives for these filters and options, in pieces as it comes."""
+        """The file that `GET /report` gives for these filters and options, in pieces as it comes.
+
+        An option that has no effect on the format is logged as a warning.
+        """
         with self._connection.stream("GET", "/report", params=filter_query(query) | {"format": format}) as response:
+            if warning := response.headers.get(WARNING_HEADER):
+                _log.warning(warning)
             yield from response.iter_bytes()
 
     def published(self) -> list[Published]:

@@ -6,11 +6,11 @@ from typing import Annotated, Any
 
 import typer
 
-from ...client.reports import FORMATS_OF
+from ...client.reports import DATA, FORMATS_OF
 from ...jobs.basics import values
-from ...jobs.basics.problems import invalid, refused
+from ...jobs.basics.problems import invalid
 from ..options import Filters, Server, read_filters
-from ..output import write_whole
+from ..output import note, write_whole
 from ..wiring import connected
 
 _FORMATS = ("md", "csv", "json", "tex", "bib", "html", "svg", "png", "pdf")
@@ -31,7 +31,7 @@ def report(
         str, typer.Option(help="What the rows are ranked by.", show_default="atp, or atp_interval for a fixed prime")
     ] = "atp",
     top: Annotated[
-        int, typer.Option(help="The best rows of each group.", show_default="20; in csv and json, all")
+        int, typer.Option(help="For a table: the best rows of each group. For csv and json, give the filter top=N.")
     ] = 20,
     bold: Annotated[
         list[str] | None,
@@ -55,15 +55,21 @@ def report(
     options |= {"literature": literature, "standalone": standalone, "run_time": run_time}
     # A default is not sent: each group has its own measure, and a CSV file has every row.
     typed = {name: value for name, value in options.items() if _was_typed(context, name)}
-    query = _query(filters, typed, kind)
+    query = _query(filters, typed)
+    # Programs written for release 0.1.0 were promised every row.
+    if kind in DATA and "top" in typed:
+        note(f"--top has no effect on {kind}. For only the best rows, give the filter top={query.pop('top')}.")
     with connected(server, pages=True) as session:
         if not output:
             sys.stdout.buffer.writelines(session.client.report(kind, **query))
             return
         write_whole(output, session.client.report(kind, **query))
-        if kind == "tex" and not query.pop("standalone", False):
+        if kind == "tex" and not query.get("standalone"):
+            # An option without effect has had its warning with the table.
+            idle = {name for name, formats in FORMATS_OF.items() if "bib" not in formats}
+            obeyed = {name: value for name, value in query.items() if name not in idle}
             # Not the table's own name with .bib, which may well be the paper's bibliography.
-            write_whole(output.with_name(f"{output.stem}-montbench.bib"), session.client.report("bib", **query))
+            write_whole(output.with_name(f"{output.stem}-montbench.bib"), session.client.report("bib", **obeyed))
 
 
 def _was_typed(context: typer.Context, name: str) -> bool:
@@ -71,22 +77,14 @@ def _was_typed(context: typer.Context, name: str) -> bool:
     return source is not None and source.name != "DEFAULT"
 
 
-def _query(pairs: list[str] | None, options: dict[str, Any], kind: str) -> dict[str, Any]:
+def _query(pairs: list[str] | None, options: dict[str, Any]) -> dict[str, Any]:
     """The filters with the options. An option may also be written as a filter, as it is in a URL."""
     query = read_filters(pairs)
     for name, given in query.items():
         if name == "format":
             raise invalid("filter", f"{name}={given[0]}", "is no filter; give --format")
         if name in options:
-            raise invalid("filter", f"{name}={given[0]}", f"is also given as {_flag(name)}")
+            raise invalid("filter", f"{name}={given[0]}", f"is also given as --{name.replace('_', '-')}")
         if name in _SWITCHES:
             query[name] = values.boolean(name, given[-1])
-    query |= options
-    for name, formats in FORMATS_OF.items():
-        if query.get(name) and kind not in formats:
-            raise refused(name, f"{_flag(name)} has no effect on {kind}. It is for {', '.join(formats)}.")
-    return query
-
-
-def _flag(name: str) -> str:
-    return "source=" if name == "source" else f"--{name.replace('_', '-')}"
+    return query | options

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from sqlalchemy import ColumnElement, or_
+from sqlalchemy.orm import Session
 
 from ...hdl.operations.product import PRODUCT
 from ...jobs.basics.problems import invalid, nearest
@@ -16,7 +17,7 @@ from ...service.results.tables import MEASURED_HERE, ResultRow
 from ..selection import Selection
 from .blocks import Block, best_of, block_of, default_bold, owner_of
 from .groups import bold_choice, groups_for
-from .options import NAMES, Options
+from .options import NAMES, OF_A_PAGE, Options
 from .quoted import Quoted, is_comparable, quote
 
 _MOST_QUOTED = 300
@@ -80,14 +81,17 @@ def _stands_out(block: Block) -> bool:
     return block.bold is not None and any(owner_of(job) != owner_of(block.bold) for job in block.jobs)
 
 
-def _published(selection: Selection, blocks: list[Block], sources: list[str]) -> tuple[list[Published], list[str]]:
-    """The rows that go beside the blocks, and sentences on those that do not."""
-    every = all_published(selection.session)
-    known = list(dict.fromkeys(row.source for row in every))
+def check_sources(session: Session, sources: list[str]) -> None:
+    known = list(dict.fromkeys(row.source for row in all_published(session))) if sources else []
     for source in sources:
         if source not in known:
             hint = "those that `montbench literature list` shows"
             raise invalid("source", source, "is not a source of the literature", hint, nearest(source, known))
+
+
+def _published(selection: Selection, blocks: list[Block], sources: list[str]) -> tuple[list[Published], list[str]]:
+    """The rows that go beside the blocks, and sentences on those that do not."""
+    every = all_published(selection.session)
     alike = [
         row for row in every if row.source in (sources or [row.source]) and any(b.computes_as(row) for b in blocks)
     ]
@@ -104,7 +108,7 @@ def _published(selection: Selection, blocks: list[Block], sources: list[str]) ->
 
 
 def filters_of(selection: Selection) -> list[tuple[str, str]]:
-    return [(name, value) for name, value in selection.query if value and name not in NAMES]
+    return [(name, value) for name, value in selection.query if value and name not in (*NAMES, *OF_A_PAGE)]
 
 
 def filters_in_words(selection: Selection, without: Collection[str] = ()) -> list[str]:

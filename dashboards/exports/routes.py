@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import StreamingResponse
 
-from ...client.reports import DATA, FIGURES
+from ...client.reports import DATA, FIGURES, WARNING_HEADER
 from ...jobs.api.protocol import API
 from ...service.access.roles import READ
 from ...service.browsing.routes import filter_parameters
@@ -17,7 +17,7 @@ from .latex import Comparison
 from .markdown import markdown
 from .options import NAMES, USUAL_TOP, Options, read_options
 from .pictures import one_figure, page
-from .report import filters_of, report_of
+from .report import check_sources, filters_of, report_of
 
 router = APIRouter(prefix=API, tags=["results"], dependencies=[READ])
 
@@ -53,11 +53,12 @@ def get_report(
 ) -> Response:
     """The results that pass the filters, as a file. `sort` orders them, and `against` is the axis of a `chart`.
 
-    An option that can have no effect on the format is refused.
+    An option that can have no effect on the format is named in the header `Montbench-Warning`.
     """
     query = request.query_params.multi_items()
     options = read_options(query, format, chart, top, bold or [], literature, standalone, run_time)
     with service.database.read() as session:
+        check_sources(session, options.sources)
         selection = Selection(session, query, NAMES)
         if format in DATA:
             pieces = data_file(service, selection, options)
@@ -101,4 +102,7 @@ def _headers(what: list[str], selection: Selection, options: Options) -> dict[st
         "with run-time cores" if options.run_time else "",
     ]
     # Nothing in an export may run, even if a browser is made to show it.
-    return attachment(["montbench", *what, *filters, *chosen], options.format) | {"Content-Security-Policy": "sandbox"}
+    headers = {"Content-Security-Policy": "sandbox"}
+    if options.warnings:
+        headers[WARNING_HEADER] = " ".join(options.warnings)
+    return attachment(["montbench", *what, *filters, *chosen], options.format) | headers

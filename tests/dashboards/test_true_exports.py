@@ -179,7 +179,8 @@ def test_csv_and_json_obey_sort_and_top(stored, kind):
     assert slices(sort="slices") == slices(sort="-slices")[::-1] == sorted(SLICES.values())
     assert slices(top=2) == [200, 400]
     assert slices(top=2, reference=True, n_bits=256) == [500, 500]
-    assert len(slices(chart="pareto", top=20, literature=False, standalone=False, against="")) == 6
+    for top in (2, 20):
+        assert len(slices(chart="pareto", top=top, literature=False, standalone=False, against="")) == 6
 
 
 @pytest.mark.parametrize(
@@ -187,27 +188,54 @@ def test_csv_and_json_obey_sort_and_top(stored, kind):
     [
         ("format=md&source=li2032", "Did you mean 'li2023'?"),
         ("format=csv&sort=apt", "Did you mean 'atp'?"),
-        ("format=csv&source=li2023", "source has no effect on csv"),
-        ("format=json&bold=mine", "bold has no effect on json"),
-        ("format=pdf&top=3", "top has no effect on pdf"),
-        ("format=svg&against=k", "against has no effect on the Pareto chart"),
-        ("format=md&chart=atp", "chart has no effect on md"),
-        ("format=html&standalone=true", "standalone has no effect on html"),
-        ("format=md&top=1&top=2", "top is given 2 times"),
-        ("format=md&page=2", "belongs to the comparison page"),
+        ("format=csv&source=li2032", "Did you mean 'li2023'?"),
     ],
 )
-def test_what_would_be_ignored_is_refused(stored, query, message):
+def test_a_mistyped_option_is_refused(stored, query, message):
     answer = stored.site.http.get(f"/api/v1/report?{query}")
 
     assert (answer.status_code, message in answer.json()["detail"]) == (422, True), answer.text
+
+
+@pytest.mark.parametrize(
+    ("query", "idle", "message"),
+    [
+        ("format=csv", "source=li2023", "source has no effect on csv"),
+        ("format=csv", "literature=true", "literature has no effect on csv"),
+        ("format=json", "bold=mine", "bold has no effect on json"),
+        ("format=svg", "top=3", "top has no effect on svg"),
+        ("format=svg", "against=k", "against has no effect on the Pareto chart"),
+        ("format=svg&chart=atp&against=n_bits", "run_time=true", "run_time has no effect on this chart"),
+        ("format=md", "chart=atp", "chart has no effect on md"),
+        ("format=md", "standalone=true", "standalone has no effect on md"),
+        ("format=md&top=2", "top=1", "top has several values"),
+        ("format=md", "page=2", "page has no effect on a report"),
+    ],
+)
+def test_an_option_without_effect_gives_the_same_file_and_a_warning(stored, query, idle, message):
+    path = f"/api/v1/report?id={stored.site.client.results()[0].id}&{idle}&{query}"
+
+    answer, plain = (stored.site.http.get(url).raise_for_status() for url in (path, path.replace(f"&{idle}", "")))
+
+    assert (answer.text, answer.headers["content-disposition"]) == (plain.text, plain.headers["content-disposition"])
+    assert message in answer.headers["montbench-warning"]
+    assert "montbench-warning" not in plain.headers
 
 
 def test_the_command_obeys_an_option_that_is_written_as_a_filter(stored):
     asked = ("report", "device=ecp5-85k", "top=2", "--format", "csv")
 
     assert len(montbench(*asked, server=stored.site.url).stdout.splitlines()) == 3
-    assert "--bold has no effect on csv" in montbench(*asked, "--bold", "mine", server=stored.site.url, status=2).stderr
+
+
+def test_a_script_of_the_first_release_may_give_the_same_options_for_every_format(stored, tmp_path):
+    asked = ("report", "device=ecp5-85k", "--top", "2", "--literature", "--chart", "atp", "-o")
+
+    data, table = (montbench(*asked, tmp_path / name, server=stored.site.url) for name in ("all.csv", "best.tex"))
+
+    assert len((tmp_path / "all.csv").read_text().splitlines()) == 1 + len(SLICES)
+    assert all(f"{name} has no effect on csv" in data.stderr for name in ("--top", "literature", "chart"))
+    assert table.stderr.count("has no effect") == 1
 
 
 def test_each_link_of_the_comparison_page_works_and_has_a_name_of_its_own(stored):
@@ -218,6 +246,7 @@ def test_each_link_of_the_comparison_page_works_and_has_a_name_of_its_own(stored
     names = [answer.raise_for_status().headers["content-disposition"].split('"')[1] for answer in answers]
 
     assert len(set(names)) == len(kinds)
+    assert not any("montbench-warning" in answer.headers for answer in answers)
     assert names[3].startswith("montbench-fmax_mhz-against-k-256-bit-products-on-ecp5-85k-")
 
 
