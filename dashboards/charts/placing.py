@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import product
 from statistics import fmean
 from typing import NamedTuple
 
@@ -76,17 +77,16 @@ class Plot:
 
     def __init__(self, width: int, height: int) -> None:
         self.width, self.height = width, height
-        self._solid: set[tuple[int, int]] = set()
-        self._crossed: set[tuple[int, int]] = set()
+        self._solid: set[tuple[float, float]] = set()
+        self._crossed: set[tuple[float, float]] = set()
 
     def add_point(self, x: float, y: float) -> None:
         self._solid.update(_cells(x - 4, x + 4, y - 3, y + 3))
 
     def add_line(self, start: tuple[float, float], end: tuple[float, float]) -> None:
         steps = max(1, round(math.dist(start, end) / _CELL_PX))
-        for step in range(steps + 1):
-            x, y = (one + (other - one) * step / steps for one, other in zip(start, end, strict=True))
-            self._crossed.add((int(x // _CELL_PX), int(y // _CELL_PX)))
+        (x, y), dx, dy = start, (end[0] - start[0]) / steps, (end[1] - start[1]) / steps
+        self._crossed.update([((x + dx * step) // _CELL_PX, (y + dy * step) // _CELL_PX) for step in range(steps + 1)])
 
     def add_label(self, text: str, x: float, y: float, spots: Iterable[Spot] = AROUND) -> Spot | None:
         """Takes the first of the spots that is free, if any is."""
@@ -108,6 +108,5 @@ class Plot:
 
 
 def _cells(left: float, right: float, top: float, bottom: float) -> Iterator[tuple[int, int]]:
-    for column in range(int(left // _CELL_PX), int(right // _CELL_PX) + 1):
-        for row in range(int(top // _CELL_PX), int(bottom // _CELL_PX) + 1):
-            yield column, row
+    columns = range(int(left // _CELL_PX), int(right // _CELL_PX) + 1)
+    return product(columns, range(int(top // _CELL_PX), int(bottom // _CELL_PX) + 1))

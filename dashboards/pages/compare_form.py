@@ -85,11 +85,11 @@ def facets(selection: Selection, group: Group) -> list[Facet]:
     """The fields in which the group's results differ, and the parameters of the designs that are chosen."""
     whose = [pair for pair in selection.query if pair[0] in SOURCES and pair[0] != "lab"]
     whole = result_filters([("group", group.key), *whose])
-    rows = rankings.combinations(selection.session, whole, (*_FACETS, "algorithm", "params"))
-    texts = {
-        name: [value_text(value) for value in sorted({row[index] for row in rows} - {None})]
-        for index, name in enumerate(_FACETS)
-    }
+    # Every branch may repeat every setting, so the two are read apart.
+    rows = rankings.combinations(selection.session, whole, [*sorted(set(_FACETS) - {"branch"}), "algorithm", "params"])
+    branches = rankings.combinations(selection.session, whole, ["branch"])
+    held = {name: {getattr(row, name) for row in (branches if name == "branch" else rows)} for name in _FACETS}
+    texts = {name: [value_text(value) for value in sorted(own - {None})] for name, own in held.items()}
     cores = {(row.name, row.algorithm, row.version, row.params) for row in rows}
     chosen = {*selection.given("name"), *selection.given("algorithm"), *selection.given("design")}
     found: dict[str, set[str]] = defaultdict(set)

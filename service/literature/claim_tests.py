@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 
-from sqlalchemy import false, func, select
+from sqlalchemy import ColumnElement, false, func, select
 from sqlalchemy.orm import Session
 
 from ...hdl.catalogue import algorithms
@@ -40,17 +40,26 @@ def flows(session: Session) -> list[ResultRow]:
 
     Today's method comes first; then where the papers' cores were measured here, before those of the reference results.
     """
-    of_the_papers = select(ResultRow.flow_key, func.count(), func.count().filter(MEASURED_HERE))
-    of_the_papers = of_the_papers.where(*result_filters([]), _EVIDENCE, ResultRow.algorithm.in_(_ALGORITHMS))
-    useful = {key: (own, every) for key, every, own in session.execute(of_the_papers.group_by(ResultRow.flow_key))}
-    counts = Counter[str]()
+    here, elsewhere = _of_the_papers(session, MEASURED_HERE), _of_the_papers(session, ~MEASURED_HERE & _EVIDENCE)
+    own, useful, counts = Counter[str](), Counter[str](), Counter[str]()
+    found = [group for group in groups(session, result_filters([])) if group.best.operation]
+    for group in found:
+        own[group.best.flow_key] += here[group.key]
+        useful[group.best.flow_key] += here[group.key] + elsewhere[group.key]
     rows: dict[str, ResultRow] = {}
-    for group in groups(session, result_filters([])):
-        if group.best.operation and (group.own or group.best.flow_key in useful):
+    for group in found:
+        if group.own or useful[group.best.flow_key]:
             counts[group.best.flow_key] += group.count
             rows[group.best.flow_key] = group.best
-    first = sorted(rows, key=lambda key: (not rows[key].superseded, useful.get(key, (0, 0)), counts[key]), reverse=True)
+    first = sorted(rows, key=lambda key: (not rows[key].superseded, own[key], useful[key], counts[key]), reverse=True)
     return [rows[key] for key in first]
+
+
+def _of_the_papers(session: Session, whose: ColumnElement[bool]) -> Counter[str]:
+    """How many results of the papers' cores each group has."""
+    wanted = (*result_filters([]), whose, ResultRow.algorithm.in_(_ALGORITHMS))
+    counted = select(ResultRow.group_key, func.count()).where(*wanted).group_by(ResultRow.group_key)
+    return Counter(dict(session.execute(counted).tuples().all()))
 
 
 def results_of(session: Session, flow: str) -> Sequence[ResultRow]:

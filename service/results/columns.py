@@ -33,7 +33,7 @@ def description(job: Job, fixed_modulus: str | None) -> Document:
 
 def figures(job: Job) -> Document:
     return {
-        **job.metrics.model_dump(include={"latency_us", "sec", "atp"}),
+        **job.metrics.model_dump(include={"latency_us", "sec", "atp", "atp_interval"}),
         "metrics": job.metrics.model_dump(exclude_none=True),
         "ranges": job.ranges,
         "caveats": [caveat.model_dump() for caveat in job.caveats] or None,

@@ -21,6 +21,8 @@ class ResultRow(Base):
     __tablename__ = "results"
     __table_args__ = (
         Index("ix_results_ranking", "latest", "group_key", "atp"),
+        # With the algorithm, the results of some cores can be counted from the index alone.
+        Index("ix_results_interval_ranking", "latest", "group_key", "atp_interval", "algorithm"),
         Index("ix_results_result_key", "result_key", "serial"),
         Index("ix_results_flow", "flow_key", "series_key", "serial"),
         Index("ix_results_pool", "pool_key", "pool_state"),
@@ -80,11 +82,12 @@ class ResultRow(Base):
     chains: Mapped[bool | None]
     assurance: Mapped[str | None]
 
-    # Those that are known, by name. The three that every page ranks or draws by have columns of their own as well.
+    # Those that are known, by name. The four that most pages rank or draw by have columns of their own as well.
     metrics: Mapped[Document]
     latency_us: Mapped[float | None]
     sec: Mapped[float | None]
     atp: Mapped[float | None]
+    atp_interval: Mapped[float | None]
     # The spec's `params` with their types, and the job's `ranges`.
     settings: Mapped[Document]
     ranges: Mapped[Document]

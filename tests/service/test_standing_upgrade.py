@@ -1,4 +1,4 @@
-"""What schema 0008 has stored is regrouped, pooled, ordered and withdrawn like anything new."""
+"""What earlier schemas have stored is regrouped, pooled, ordered and withdrawn like anything new."""
 
 import json
 import zipfile
@@ -8,27 +8,42 @@ import pytest
 from montbench.service.upkeep.backup import back_up
 from support.command import montbench
 from support.commits import INTERFACE, Branch, FaultyToolkit
+from support.selection import mainly_on
 
-# What the later schemas have added to jobs and results.
-ADDED = {
+# The columns that were added after each of these schemas.
+AFTER_10 = {"results": {"atp_interval"}}
+AFTER_8 = {
     "jobs": {"circuit_key", "fixed_modulus", "pool_key", "sample_key", "position", "trial"},
-    "results": {"fixed_modulus", "pool_key", "pool_state", "withdrawn_by", "broken_by", "dirty", "place"},
+    "results": {"fixed_modulus", "pool_key", "pool_state", "withdrawn_by", "broken_by", "dirty", "place"}
+    | {"reference", "lab", *AFTER_10["results"]},
 }
 
 
-def as_of_schema_8(backup, target):
-    """That release had one group for these results, and let every newest job stand."""
+def as_of(schema, added, backup, target, **of_results):
     with zipfile.ZipFile(backup) as new, zipfile.ZipFile(target, "w") as old:
         for name in new.namelist():
             content, table = new.read(name), name.removeprefix("tables/").removesuffix(".jsonl")
-            if table in ADDED:
-                then = {"latest": True, "group_key": "one"} if table == "results" else {}
-                rows = [json.loads(line) | then for line in content.splitlines()]
-                kept = [{key: row[key] for key in row.keys() - ADDED[table]} for row in rows]
+            if table in added:
+                rows = [json.loads(line) | (of_results if table == "results" else {}) for line in content.splitlines()]
+                kept = [{key: row[key] for key in row.keys() - added[table]} for row in rows]
                 content = "".join(json.dumps(row) + "\n" for row in kept)
             elif name.endswith(".json"):
-                content = json.dumps(json.loads(content) | {"schema": "0008"})
+                content = json.dumps(json.loads(content) | {"schema": schema})
             old.writestr(name, content)
+
+
+@mainly_on("postgresql")
+def test_results_of_schema_10_are_found_by_their_atp_by_interval(sqlite_site, storage, open_site, tmp_path):
+    sqlite_site.worker()
+    low, high = sorted(sqlite_site.run_sweep(k=[8, 16]).jobs, key=lambda job: job.metrics.atp_interval)
+    back_up(sqlite_site.service, tmp_path / "new.zip")
+    as_of("0010", AFTER_10, tmp_path / "new.zip", tmp_path / "old.zip")
+
+    storage["home"] = tmp_path / "restored"
+    montbench("restore", tmp_path / "old.zip", **storage)
+
+    between = (low.metrics.atp_interval + high.metrics.atp_interval) / 2
+    assert [job.id for job in open_site().client.results(max_atp_interval=between)] == [low.id]
 
 
 @pytest.mark.verify
@@ -45,7 +60,8 @@ def test_results_of_schema_8_stand_by_the_present_rule(sqlite_site, storage, ope
     toolkit.wrong_in = "simulate"
     main.run(None, {"mhz": 70}, name="lost", modulus="p256")
     back_up(sqlite_site.service, tmp_path / "new.zip")
-    as_of_schema_8(tmp_path / "new.zip", tmp_path / "old.zip")
+    # That schema had one group for these results, and let every newest job stand.
+    as_of("0008", AFTER_8, tmp_path / "new.zip", tmp_path / "old.zip", latest=True, group_key="one")
 
     storage["home"] = tmp_path / "restored"
     montbench("restore", tmp_path / "old.zip", **storage)
