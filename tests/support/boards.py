@@ -61,6 +61,11 @@ def check_order(workspace, order, files, bitstream, vectors=VECTORS):
     workspace.write(files)
     script = verification_script(order.contract, vectors)
     simulation = Simulator(workspace, list(files)).verify(script, waveform=False)
+    return board_order(workspace, order, bitstream, simulation, vectors)
+
+
+def board_order(workspace, order, bitstream, simulation=None, vectors=0):
+    """The order that follows a build, with the files that the build hands on."""
     facts = {"modulus": None, "vectors": vectors, "simulation": simulation, "bitstream": bitstream}
     built = {name: content_digest((workspace.folder / name).read_bytes()) for name in workspace.products}
     return BoardOrder(**dict(order) | facts | {"stage": "check", "files": order.files | built})

@@ -10,7 +10,6 @@ import serial
 from montbench.hdl.sources import library
 from montbench.jobs.catalogue.boards import boards
 from montbench.jobs.catalogue.devices import find_device
-from montbench.jobs.stages.check import BoardOrder
 from montbench.jobs.stages.synthesise import NETLIST
 from montbench.workers.runtime.workspace import StageError, Workspace
 from montbench.workers.stages.board.bench import Bench
@@ -23,7 +22,7 @@ from montbench.workers.stages.simulate.stage import simulate
 from montbench.workers.toolchains.open import steps
 from montbench.workers.toolchains.open.bitstream import OpenBitstreams
 from support import multipliers
-from support.boards import BAUD, BREAKOUT, SMALL, bitstream_order, build_for, built, checked_on
+from support.boards import BAUD, BREAKOUT, SMALL, bitstream_order, board_order, build_for, built, checked_on
 from support.servers import program
 
 OPEN = [name for name, board in boards().items() if "nextpnr" in find_device(board.device).toolchains]
@@ -141,14 +140,9 @@ def test_a_users_multiplier_passes_on_a_board_with_the_cycles_of_its_simulation(
     workspace, simulated = multipliers.elaborated(tmp_path, name, multipliers.sweep_of(name))
     simulation = simulate(workspace, simulated)
     order = bitstream_order(board, files=simulated.files, contract=simulated.contract)[0]
-    facts = {
-        "modulus": None,
-        "vectors": 200,
-        "simulation": simulation,
-        "bitstream": OpenBitstreams().run(workspace, order),
-    }
+    bitstream = OpenBitstreams().run(workspace, order)
 
-    result = checked_on(Bench(), workspace, BoardOrder(**dict(order) | facts | {"stage": "check"}), "virtual-1")
+    result = checked_on(Bench(), workspace, board_order(workspace, order, bitstream, simulation, 200), "virtual-1")
 
     assert (result.vectors > 200, result.cycles) == (True, simulation.cycles)
 

@@ -8,14 +8,13 @@ import pytest
 from montbench.jobs.basics.digests import content_digest
 from montbench.jobs.catalogue.boards import COMMAND_CANNOT_RUN
 from montbench.jobs.designs.design import FOLDER, BoardTest, Design, Git
-from montbench.jobs.stages.check import BoardOrder
 from montbench.workers.runtime.workspace import StageError, Workspace
 from montbench.workers.stages.board.bench import Bench
 from montbench.workers.stages.board.link import Line
 from montbench.workers.stages.board.own_test import run_own_test
 from montbench.workers.stages.board.virtual import netlist
 from montbench.workers.toolchains.open.bitstream import OpenBitstreams
-from support.boards import bitstream_order, checked_on
+from support.boards import bitstream_order, board_order, checked_on
 from support.data import ROOT
 
 DATA = ROOT / "tests/data/board_test"
@@ -33,8 +32,7 @@ def build(tmp_path_factory):
     workspace = Workspace(tmp_path_factory.mktemp("own"))
     shutil.copytree(DATA, workspace.folder / FOLDER)
     order = bitstream_order(design=design("true"), params={"STEP": 5}, contract=None, files={})[0]
-    facts = {"modulus": None, "vectors": 0, "simulation": None, "bitstream": OpenBitstreams().run(workspace, order)}
-    return workspace, BoardOrder(**dict(order) | facts | {"stage": "check"})
+    return workspace, board_order(workspace, order, OpenBitstreams().run(workspace, order))
 
 
 @pytest.mark.parametrize("ran", ["netlist", pytest.param("bitstream", marks=pytest.mark.verify)])
