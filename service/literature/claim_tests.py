@@ -59,7 +59,7 @@ def _of_the_papers(session: Session, whose: ColumnElement[bool]) -> Counter[str]
     """How many results of the papers' cores each group has."""
     wanted = (*result_filters([]), whose, ResultRow.algorithm.in_(_ALGORITHMS))
     counted = select(ResultRow.group_key, func.count()).where(*wanted).group_by(ResultRow.group_key)
-    return Counter(dict(session.execute(counted).tuples().all()))
+    return Counter(dict(session.execute(counted).all()))
 
 
 def results_of(session: Session, flow: str) -> Sequence[ResultRow]:
