@@ -43,6 +43,8 @@ _UNITS: dict[str, dict[str, float]] = {
     "sec": {"slices": 1},
 }
 _PLAIN_COUNTS = ("", "count", "number", "no", "blocks", "pcs", "units")
+# A longer heading is not searched for a unit, which takes time by the square of its length.
+_LONGEST_WITH_UNIT = 200
 _CLOCKS = ("cycles", "clock_cycles", "cc", "clocks")
 
 
@@ -97,6 +99,8 @@ def _split(title: str) -> tuple[str, str, bool]:
         if whole.rpartition("_")[2] in _UNITS.get(name, {}):
             return name, re.split(r"[\W_]+", title.strip("()[] "))[-1], False
         return name, title if name == "throughput_mbps" else "", False
+    if len(title) > _LONGEST_WITH_UNIT:
+        return name, "", False
     parts = re.fullmatch(r"(.+?)\s*[(\[](.*)[)\]]|(\S+) (?:in )?(\S+)", title)
     head, unit = (_spelt(parts[1] or parts[3]), parts[2] or parts[4] or "") if parts else (whole, "")
     field = _NEED_A_UNIT.get(head) or _ALIASES.get(head, head)

@@ -36,7 +36,11 @@ def test_the_fuzzer_notices_both(monkeypatch):
 
 @pytest.mark.parametrize(
     ("parser", "cases"),
-    [("reports", [407, 529, 3372, 19060, 22259, 26934, 40583, 85232]), ("constraints", [2808, 16260])],
+    [
+        ("reports", [407, 529, 3372, 19060, 22259, 26934, 40583, 85232]),
+        ("constraints", [2808, 16260]),
+        ("spreadsheets", [2241]),
+    ],
 )
 def test_what_longer_runs_have_found(parser, cases):
     assert fuzz(parser, cases).faults == {}
